@@ -1,6 +1,7 @@
-# Finds the toolkit beside nvcc: a system install, or the one that scripts/setup unpacks into .cuda.
-find_program(HEDDLE_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin
-    PATHS /usr/local/cuda ${PROJECT_SOURCE_DIR}/.cuda REQUIRED)
+# Finds the toolkit beside nvcc. The one in .cuda comes first: scripts/setup unpacks it only
+# where the system's is missing, too old or incomplete.
+find_program(HEDDLE_NVCC nvcc HINTS ${PROJECT_SOURCE_DIR}/.cuda ENV CUDA_HOME ENV CUDA_PATH
+    PATHS /usr/local/cuda PATH_SUFFIXES bin REQUIRED)
 file(REAL_PATH ${HEDDLE_NVCC} nvcc)
 cmake_path(GET nvcc PARENT_PATH nvccFolder)
 cmake_path(GET nvccFolder PARENT_PATH HEDDLE_CUDA_ROOT)
