@@ -5,7 +5,6 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_program(HEDDLE_CPU_COMPILER g++ REQUIRED)
-find_program(HEDDLE_MOLD mold)
 
 set(standIns ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
@@ -32,9 +31,6 @@ add_custom_target(heddle_cpu_prelude DEPENDS ${prelude})
 # With GCC 12's sanitizer, a position-independent program can be loaded where the sanitizer wants its heap.
 set(buildFlags ${compileFlags} -include heddle_cpu/Prelude.h -Winvalid-pch -no-pie
     $<TARGET_FILE:heddle_cpu_runtime> $<TARGET_FILE:Boost::context>)
-if(HEDDLE_MOLD)
-    list(APPEND buildFlags -fuse-ld=mold)
-endif()
 list(JOIN buildFlags "|" buildFlags)
 
 add_library(heddle_cpu_runner STATIC CpuProgram.cpp CpuProgram.h Translation.cpp Translation.h)
