@@ -1,1 +1,7 @@
 add_subdirectory(support/cpu)
+
+foreach(part support analysis core ui app bench)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+        add_subdirectory(${part})
+    endif()
+endforeach()

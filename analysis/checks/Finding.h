@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analysis/support/SourceFile.h"
+
+#include <cstdint>
+
+namespace heddle {
+
+struct Finding {
+    enum class Severity : uint8_t { Note, Warning, Error };
+
+    std::string id;
+    Severity severity = Severity::Warning;
+    SourceRange range;
+    std::string message; ///< the cause
+    std::string cost;
+    std::string remedy;
+};
+
+} // namespace heddle

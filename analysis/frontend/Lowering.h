@@ -1,0 +1,56 @@
+#pragma once
+
+#include "SourceMap.h"
+
+namespace heddle {
+
+/// Lowers cursors to the IR, each once.
+class Lowering {
+public:
+    Lowering(SourceMap& sources, Program& program);
+
+    /// Lowers these, and every function and instantiation of the user's that they name.
+    void lowerFunctions(const std::vector<CXCursor>& definitions);
+
+private:
+    // LowerDeclarations.cpp
+    const Type* typeFor(CXType type);
+    const Type* typeOf(CXCursor cursor) { return typeFor(clang_getCursorType(cursor)); }
+    void describeRecord(CXType clangType, Type& type);
+    VariablePtr variableFor(CXCursor declaration);
+    const Function* functionFor(CXCursor declaration);
+    void describeText(CXCursor definition, Function& function);
+    void describeTemplate(CXCursor definition, Function& function);
+    void lowerBody(CXCursor definition, Function& function);
+    void noteUnusedTemplates();
+
+    // LowerStatements.cpp
+    NodePtr statement(CXCursor cursor);
+    NodePtr declaration(CXCursor cursor);
+    NodePtr forLoop(CXCursor cursor);
+    NodePtr branching(CXCursor cursor, Node::Kind kind, size_t parts);
+    NodePtr finishStatement(Node node, CXCursor cursor);
+
+    // LowerExpressions.cpp
+    NodePtr expression(CXCursor cursor);
+    NodePtr implicitConversion(CXCursor cursor);
+    NodePtr reference(CXCursor cursor);
+    NodePtr member(CXCursor cursor);
+    NodePtr call(CXCursor cursor);
+    NodePtr launch(CXCursor cursor, CXCursor configuration, const Function* kernel);
+    NodePtr compileTimeValue(CXCursor cursor, Node::Kind kind, std::string text);
+    NodePtr operation(CXCursor cursor, Node::Kind kind, std::string text);
+    NodePtr opaque(CXCursor cursor, std::string what);
+    NodePtr finish(Node node, CXCursor cursor);
+
+    SourceMap& m_sources;
+    Program& m_program;
+    std::unordered_map<const void*, const Type*> m_types;
+    CursorMap<VariablePtr> m_variables;
+    CursorMap<const Function*> m_functions;
+    std::deque<std::pair<CXCursor, Function*>> m_pendingBodies;
+    const Function* m_current = nullptr;
+    int m_nodeCount = 0;
+};
+
+} // namespace heddle

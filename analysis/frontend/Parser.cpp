@@ -1,0 +1,143 @@
+#include "Parser.h"
+
+#include "Lowering.h"
+#include "ReadOutline.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace heddle {
+
+namespace {
+
+constexpr int maxErrors = 20;
+
+// Clang declares threadIdx.x as a property, whose name libclang does not show. Plain fields take its place.
+constexpr std::string_view builtinVariables = R"(#pragma once
+struct uint3;
+struct dim3;
+#define HEDDLE_BUILTIN(name) \
+    struct __cuda_builtin_##name##_t { \
+        unsigned int x, y, z; \
+        __attribute__((device)) operator dim3() const; \
+        __attribute__((device)) operator uint3() const; \
+    }; \
+    extern const __attribute__((device)) __cuda_builtin_##name##_t name;
+HEDDLE_BUILTIN(threadIdx)
+HEDDLE_BUILTIN(blockIdx)
+HEDDLE_BUILTIN(blockDim)
+HEDDLE_BUILTIN(gridDim)
+__attribute__((device)) const int warpSize = 32;
+)";
+
+std::vector<std::string> argumentsFor(const ParseOptions& options)
+{
+    // The device pass shows host code too, and takes the `__CUDA_ARCH__` branches that kernels are built from.
+    std::vector<std::string> arguments{
+        "-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_" + std::to_string(options.architecture),
+        "--cuda-path=" + options.cudaRoot, "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
+        "-resource-dir=" HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl", "-std=gnu++17",
+        "-ferror-limit=" + std::to_string(maxErrors), "-w",
+        // nvcc accepts these with a warning at most.
+        "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
+    arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
+    return arguments;
+}
+
+/// Visual Studio formats launches as `<< <` and `>> >`, which nvcc reads and Clang does not. Offsets stay.
+std::string withJoinedChevrons(std::string text)
+{
+    for (size_t at = text.find("<< <"); at != std::string::npos; at = text.find("<< <", at + 1))
+        text.replace(at, 4, "<<< ");
+    for (size_t at = text.find("<<<"); at != std::string::npos; at = text.find("<<<", at + 1)) {
+        const std::string_view launch = std::string_view(text).substr(at, text.find(';', at) - at);
+        const size_t close = launch.rfind(">> >");
+        if (close != std::string::npos && launch.find(">>>", close) == std::string::npos
+            && trimmed(launch.substr(close + 4)).starts_with('('))
+            text.replace(at + close, 4, " >>>");
+    }
+    return text;
+}
+
+void readErrors(CXTranslationUnit unit, SourceMap& sources, Program& program)
+{
+    for (unsigned index = 0; index < clang_getNumDiagnostics(unit); ++index) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, index);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            program.errors.push_back({sources.pointAt(clang_getDiagnosticLocation(diagnostic)),
+                                      toString(clang_getDiagnosticSpelling(diagnostic))});
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+}
+
+} // namespace
+
+struct Parser::State {
+    Use use = Use::Once;
+    CXIndex index = clang_createIndex(0, 0);
+    CXTranslationUnit unit = nullptr;
+    std::string path;
+    ParseOptions options;
+
+    void dropUnit() { clang_disposeTranslationUnit(std::exchange(unit, nullptr)); }
+};
+
+Parser::Parser(Use use)
+    : m_state(std::make_unique<State>(State{use}))
+{
+}
+
+Parser::~Parser()
+{
+    m_state->dropUnit();
+    clang_disposeIndex(m_state->index);
+}
+
+std::string Parser::version()
+{
+    return toString(clang_getClangVersion());
+}
+
+Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& text, const ParseOptions& options)
+{
+    const std::string readable = withJoinedChevrons(text);
+    std::vector<CXUnsavedFile> files{{path.c_str(), readable.data(), readable.size()},
+                                     {HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h",
+                                      builtinVariables.data(), builtinVariables.size()}};
+    State& state = *m_state;
+    if (state.unit
+        && (path != state.path || options != state.options
+            || clang_reparseTranslationUnit(state.unit, files.size(), files.data(), 0) != 0))
+        state.dropUnit();
+
+    if (!state.unit) {
+        const std::vector<std::string> arguments = argumentsFor(options);
+        std::vector<const char*> pointers;
+        std::ranges::transform(arguments, std::back_inserter(pointers), &std::string::c_str);
+        unsigned flags = CXTranslationUnit_DetailedPreprocessingRecord;
+        if (state.use == Use::Repeatedly)
+            flags |= CXTranslationUnit_PrecompiledPreamble | CXTranslationUnit_CreatePreambleOnFirstParse;
+        const CXErrorCode code =
+            clang_parseTranslationUnit2(state.index, path.c_str(), pointers.data(), int(pointers.size()), files.data(),
+                                        files.size(), flags, &state.unit);
+        if (code != CXError_Success) {
+            return Error{fmt::format("{}: libclang {}", path,
+                                     code == CXError_Crashed ? "crashed on this file" : "rejects these flags")};
+        }
+        state.path = path;
+        state.options = options;
+    }
+
+    auto program = std::make_shared<Program>();
+    program->files.emplace_back(path, text);
+    SourceMap sources(state.unit, *program);
+    readErrors(state.unit, sources, *program);
+    const std::vector<CXCursor> definitions = readOutline(state.unit, sources, *program);
+    if (program->errors.empty())
+        Lowering(sources, *program).lowerFunctions(definitions);
+    return ProgramPtr(std::move(program));
+}
+
+} // namespace heddle

@@ -1,0 +1,87 @@
+#include "Node.h"
+
+namespace heddle {
+
+using Kind = Node::Kind;
+
+const NodePtr& unwrapped(const NodePtr& node)
+{
+    const bool wraps = node && (node->is(Kind::Paren) || node->is(Kind::Macro) || node->is(Kind::Pragma));
+    return wraps ? unwrapped(node->child(0)) : node;
+}
+
+const NodePtr& uncast(const NodePtr& node)
+{
+    const NodePtr& inner = unwrapped(node);
+    return inner && inner->is(Kind::Cast) ? uncast(inner->child(0)) : inner;
+}
+
+const NodePtr& loopBody(const Node& loop)
+{
+    return loop.is(Kind::DoWhile) ? loop.children.front() : loop.children.back();
+}
+
+void forEachNode(const NodePtr& node, const std::function<void(const NodePtr&)>& visit)
+{
+    if (!node)
+        return;
+    visit(node);
+    for (const NodePtr& child : node->children)
+        forEachNode(child, visit);
+}
+
+NodePtr findNode(const NodePtr& node, const std::function<bool(const NodePtr&)>& matches)
+{
+    if (!node || matches(node))
+        return node;
+    for (const NodePtr& child : node->children) {
+        if (NodePtr found = findNode(child, matches))
+            return found;
+    }
+    return nullptr;
+}
+
+const Variable* assignedVariable(const Node& node)
+{
+    const bool assigns =
+        node.is(Kind::Assign) || node.is(Kind::Postfix) || node.is(Kind::Unary, "++") || node.is(Kind::Unary, "--");
+    if (!assigns)
+        return nullptr;
+    const NodePtr& target = unwrapped(node.child(0));
+    return target->is(Kind::Variable) ? target->variable.get() : nullptr;
+}
+
+NodePtr withChildren(const NodePtr& node, std::vector<NodePtr> children)
+{
+    if (children == node->children)
+        return node;
+    auto copy = std::make_shared<Node>(*node);
+    copy->children = std::move(children);
+    if (!node->source && node->id != 0)
+        copy->source = node;
+    return copy;
+}
+
+NodePtr replaceTopDown(const NodePtr& node, const std::function<NodePtr(const NodePtr&)>& replace)
+{
+    if (!node)
+        return node;
+    if (NodePtr replacement = replace(node))
+        return replacement;
+    std::vector<NodePtr> children = node->children;
+    for (NodePtr& child : children)
+        child = replaceTopDown(child, replace);
+    return withChildren(node, std::move(children));
+}
+
+NodePtr replaceBottomUp(const NodePtr& node, const std::function<NodePtr(const NodePtr&)>& replace)
+{
+    if (!node)
+        return node;
+    std::vector<NodePtr> children = node->children;
+    for (NodePtr& child : children)
+        child = replaceBottomUp(child, replace);
+    return replace(withChildren(node, std::move(children)));
+}
+
+} // namespace heddle

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "analysis/model/KernelAnalysis.h"
+#include "analysis/rewrites/Suggestion.h"
+#include "core/project/Project.h"
+
+#include <stop_token>
+
+namespace heddle {
+
+struct AnalyzeOptions {
+    std::string device; ///< a card's name or sm_XX; empty for the live device, or else the default
+};
+
+struct Analysis {
+    ProgramPtr program; ///< with `errors` if the source does not compile, and then nothing else is filled
+    std::string deviceName;
+    std::vector<KernelAnalysis> kernels;
+    std::vector<Suggestion> suggestions;
+};
+
+/// Analyses source without running any of it. Its calls block, and one thread may use it at a time.
+class Analyzer {
+public:
+    enum class Use : uint8_t { Once, Repeatedly };
+
+    explicit Analyzer(Use use = Use::Once);
+    ~Analyzer();
+    Analyzer(const Analyzer&) = delete;
+    Analyzer& operator=(const Analyzer&) = delete;
+
+    /// All that needs no compiler, quickly enough to follow typing.
+    Result<Analysis> analyze(const Project& project, const AnalyzeOptions& options = {});
+    /// The same analysis with registers, spills, occupancy and their findings, for which it compiles each kernel.
+    Analysis withCompilerReports(const Analysis& analysis, const Project& project, const std::stop_token& stop = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace heddle

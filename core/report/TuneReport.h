@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace heddle {
+
+enum class Verdict : uint8_t {
+    Original,
+    Faster,
+    Slower,
+    Same,
+    Unclear,
+    Wrong, ///< its results differ
+    Refused, ///< it would round differently, or could not be built
+    Crashed,
+    TimedOut,
+};
+
+std::string toString(Verdict verdict);
+
+/// One plan, measured by replaying captured launches.
+struct VariantResult {
+    int site = 0; ///< index into TuneReport::sites
+    std::string kernel;
+    std::string plan; ///< as `--apply` takes it; empty for the original. A later result replaces an earlier one.
+    Verdict verdict = Verdict::Unclear;
+    std::string detail; ///< the reason, where it has no samples
+    std::vector<double> samplesMs;
+    bool isFinalist = false; ///< measured afresh, interleaved with the original
+    int registers = 0;
+
+    double medianMs() const;
+};
+
+struct RefusalReport {
+    std::string rewrite;
+    int line = 0;
+    std::string reason;
+};
+
+/// What came of one launch site, or of several that could not be told apart.
+struct SiteReport {
+    std::string kernel;
+    int line = 0;
+    int64_t launches = 0;
+    std::string plan; ///< what the export uses; empty if it is left as it was
+    double originalMs = 0; ///< all its launches, in the program
+    double tunedMs = 0;
+    bool isCacheWarm = false; ///< in replays
+    std::vector<VariantResult> variants; ///< the original first
+    std::vector<RefusalReport> refusals;
+    std::vector<std::string> notes;
+};
+
+enum class FinalCheck : uint8_t {
+    Unchanged, ///< nothing was gained, so the export is the source
+    Same, ///< the export was built and run, and gave the same results
+    ReplayOnly, ///< it was built and run, but the program gives nothing that can be compared
+    Failed, ///< it did not build or gave other results, so the export is the source
+};
+
+struct TuneReport {
+    std::string device;
+    std::vector<SiteReport> sites;
+    std::string exportText;
+    FinalCheck finalCheck = FinalCheck::Unchanged;
+    std::string finalCheckDetail; ///< a sentence for the user
+    double originalKernelMs = 0;
+    double tunedKernelMs = 0;
+    double originalElapsedMs = 0;
+    double tunedElapsedMs = 0;
+};
+
+/// The closing table, for a terminal.
+std::string toText(const TuneReport& report);
+std::string toJson(const TuneReport& report);
+
+} // namespace heddle
