@@ -82,6 +82,7 @@ private:
         if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec) {
             if (cursor.kind == CXCursor_Namespace)
                 readNamespaceBraces(range);
+            m_program.outline.scopes.push_back(range);
             for (const CXCursor child : childrenOf(cursor))
                 readDeclaration(child);
             return;

@@ -93,7 +93,7 @@ NodePtr call(std::string name, const Type* type, std::vector<NodePtr> arguments,
 
 NodePtr aggregate(const Type* type, std::vector<NodePtr> members)
 {
-    return make({.kind = Kind::Aggregate, .type = type, .text = type->spelling, .children = std::move(members)});
+    return make({.kind = Kind::Aggregate, .type = type ? type : types::none(), .text = type ? type->spelling : "", .children = std::move(members)});
 }
 
 NodePtr statement(const NodePtr& expression)
@@ -108,9 +108,9 @@ NodePtr declare(std::string typeSpelling, const VariablePtr& variable, const Nod
     return make({.kind = Kind::Declarations, .children = {one}});
 }
 
-NodePtr ifThen(const NodePtr& condition, const NodePtr& then)
+NodePtr ifThen(const NodePtr& condition, const NodePtr& then, const NodePtr& otherwise)
 {
-    return make({.kind = Kind::If, .children = {condition, then, nullptr}});
+    return make({.kind = Kind::If, .children = {condition, then, otherwise}});
 }
 
 NodePtr returnNothing()

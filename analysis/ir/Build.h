@@ -22,11 +22,12 @@ NodePtr chain(const std::string& op, const std::vector<NodePtr>& operands);
 NodePtr assign(const NodePtr& target, const NodePtr& value);
 NodePtr cast(const Type* type, const NodePtr& value);
 NodePtr call(std::string name, const Type* type, std::vector<NodePtr> arguments, const Function* callee = nullptr);
+/// `type(members)`, or `{members}` for a null type.
 NodePtr aggregate(const Type* type, std::vector<NodePtr> members);
 
 NodePtr statement(const NodePtr& expression);
 NodePtr declare(std::string typeSpelling, const VariablePtr& variable, const NodePtr& value);
-NodePtr ifThen(const NodePtr& condition, const NodePtr& then);
+NodePtr ifThen(const NodePtr& condition, const NodePtr& then, const NodePtr& otherwise = nullptr);
 NodePtr returnNothing();
 NodePtr pragma(std::string directive, const NodePtr& loop);
 NodePtr sequence(std::vector<NodePtr> statements);

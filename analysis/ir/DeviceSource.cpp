@@ -1,5 +1,7 @@
 #include "DeviceSource.h"
 
+#include "analysis/support/Directives.h"
+
 #include <algorithm>
 #include <fmt/format.h>
 #include <utility>
@@ -75,33 +77,6 @@ bool isNeededDeviceHeader(std::string_view header, const std::set<std::string_vi
         const auto shows = [&](std::string_view word) { return word.find(mark.second) != std::string_view::npos; };
         return header.starts_with(mark.first) && std::ranges::any_of(words, shows);
     });
-}
-
-/// The directives of a file, each with its continuation lines.
-std::vector<SourceRange> directivesIn(const SourceFile& file)
-{
-    std::vector<SourceRange> directives;
-    const std::string& text = file.text();
-    const int size = int(text.size());
-    int begin = -1;
-    for (int at = 0; at < size; ++at) {
-        const std::string_view ahead = std::string_view(text).substr(at, 2);
-        if (ahead == "/*" || ahead == "//") {
-            const size_t end = ahead == "/*" ? text.find("*/", at + 2) : text.find('\n', at);
-            at = end == std::string::npos ? size : int(end) + (ahead == "/*" ? 1 : -1);
-        } else if (text[at] == '\\') {
-            at += text[at + 1] == '\r' ? 2 : 1;
-        } else if (text[at] == '"' || ahead == "'\"" || ahead == "'#" || ahead == "'\\") {
-            const char quote = text[at];
-            while (++at < size && text[at] != quote && text[at] != '\n')
-                at += text[at] == '\\' ? 1 : 0;
-        } else if (text[at] == '#' && begin < 0) {
-            begin = at;
-        }
-        if (begin >= 0 && (at + 1 >= size || text[at + 1] == '\n'))
-            directives.push_back({&file, std::exchange(begin, -1), std::min(at + 1, size)});
-    }
-    return directives;
 }
 
 class Slicer {

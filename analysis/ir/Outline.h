@@ -24,6 +24,7 @@ struct Outline {
 
     std::vector<Declaration> declarations;
     std::vector<SourceRange> namespaceBraces; ///< each `namespace a {` and each closing brace
+    std::vector<SourceRange> scopes; ///< namespaces and `extern "C"` blocks
     std::vector<Include> includes;
     std::vector<SourceRange> inactive; ///< what the preprocessor skipped
     std::multimap<std::string, SourceRange, std::less<>> macros; ///< definitions, from the name on

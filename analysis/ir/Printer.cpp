@@ -283,7 +283,9 @@ private:
         case Kind::Call:
             return call(node);
         case Kind::Aggregate:
-            return node.id == 0 ? fmt::format("{}({})", node.text, list(node, 0)) : fail();
+            if (node.id != 0)
+                return fail();
+            return node.text.empty() ? "{" + list(node, 0) + "}" : node.text + "(" + list(node, 0) + ")";
         case Kind::Macro:
             return expansion(node);
         default:
@@ -320,9 +322,12 @@ private:
         case Kind::Expression:
             return text(node.child(0)) + ";";
         case Kind::Declare:
+            if (node.child(0)->is(Kind::Aggregate))
+                return fmt::format("{} {}({});", node.text, node.variable->name, list(*node.child(0), 0));
             return fmt::format("{} {} = {};", node.text, node.variable->name, operand(node, 0));
         case Kind::If:
-            return fmt::format("if ({}){}", text(node.child(0)), branch(node.child(1)));
+            return fmt::format("if ({}){}", text(node.child(0)), branch(node.child(1)))
+                + (node.child(2) ? " else" + branch(node.child(2)) : "");
         case Kind::Pragma:
             return node.text + "\n" + text(node.child(0));
         case Kind::Return:

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "Draft.h"
+
+namespace heddle {
+
+struct Export {
+    std::string text;
+    std::vector<std::string> kernelNames; ///< for each draft, the unqualified name of the kernel that carries it out
+};
+
+/// The main file with each draft applied at its site. Every other byte stays as it was.
+Export exportDrafts(const Program& program, const std::vector<Draft>& drafts);
+
+} // namespace heddle

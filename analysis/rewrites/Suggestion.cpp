@@ -1,0 +1,35 @@
+#include "Suggestion.h"
+
+#include "Plan.h"
+
+#include <algorithm>
+
+namespace heddle {
+
+std::vector<Suggestion> suggestRewrites(const Program& program)
+{
+    std::vector<Suggestion> suggestions;
+    for (const LaunchSite& site : program.sites) {
+        const Draft draft(program, site);
+        for (const Rewrite* rewrite : allRewrites()) {
+            const Refusable<Offer> offer = offerOf(*rewrite, draft);
+            Suggestion suggestion{.rewrite = std::string(rewrite->id),
+                                  .title = std::string(rewrite->title),
+                                  .site = &site,
+                                  .isOffered = bool(offer),
+                                  .isPredictedToGain = offer && offer->isPredictedToGain,
+                                  .range = offer ? offer->range : offer.error().range,
+                                  .text = offer ? offer->description : offer.error().reason,
+                                  .rewritesToTry = {std::string(rewrite->id)}};
+            if (rewrite == &axisOrder)
+                suggestion.rewritesToTry.emplace_back(launchShape.id);
+            suggestions.push_back(std::move(suggestion));
+        }
+    }
+    std::ranges::stable_sort(suggestions, {}, [](const Suggestion& suggestion) {
+        return std::pair(!suggestion.isOffered, !suggestion.isPredictedToGain);
+    });
+    return suggestions;
+}
+
+} // namespace heddle

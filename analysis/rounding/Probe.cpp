@@ -1,0 +1,75 @@
+#include "Probe.h"
+
+#include "Contractions.h"
+#include "analysis/ir/Build.h"
+#include "analysis/ir/DeviceSource.h"
+#include "analysis/ir/Printer.h"
+#include "analysis/ir/Scalar.h"
+
+#include <fmt/format.h>
+
+namespace heddle {
+
+namespace {
+
+using Kind = Node::Kind;
+
+bool isFloatingOperation(const Node& node, std::string_view operators)
+{
+    return (node.is(Kind::Binary) || node.is(Kind::Assign)) && operators.find(node.text[0]) != std::string_view::npos
+        && node.child(1)->type->isFloating();
+}
+
+class Prober {
+public:
+    NodePtr wrap(const NodePtr& body)
+    {
+        return replaceBottomUp(body, [&](const NodePtr& node) {
+            if (node->id == 0 || !isFloatingOperation(*node, "+-*") || evaluate(node))
+                return node;
+            const std::string name = fmt::format("heddle_probe{}", node->id);
+            m_definitions += fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
+                                         "auto {2}(A{3} a, B b) -> decltype(a {4} b) {{ return a {4} b; }}\n",
+                                         node->id, probeFileName, name, node->is(Kind::Assign) ? "&" : "", node->text);
+            return build::call(name, node->type, node->children);
+        });
+    }
+
+    std::string definitions() const { return m_definitions + "#line 1 \"prelude\"\n"; }
+
+private:
+    std::string m_definitions;
+};
+
+} // namespace
+
+bool isFloatingSum(const Node& node)
+{
+    return isFloatingOperation(node, "+-");
+}
+
+std::optional<DeviceUnit> probeUnit(const Draft& draft)
+{
+    Prober prober;
+    FileEdits edits;
+    std::set<std::pair<const SourceFile*, int>> edited; // instantiations of a template share its text
+    for (const Function* callee : draft.facts().callees) {
+        const SourceRange& range = callee->body->range;
+        const bool isConstexpr = callee->range.text().substr(0, range.begin - callee->range.begin).find("constexpr") != std::string_view::npos;
+        if (!callee->body->hasText || isConstexpr || !edited.emplace(range.file, range.begin).second)
+            continue;
+        if (const std::optional<std::string> text = printExpanding(prober.wrap(callee->body)))
+            edits[range.file].push_back({range.begin, range.end, *text});
+    }
+
+    std::optional<std::string> body = printExpanding(prober.wrap(draft.body));
+    if (!body)
+        return std::nullopt;
+    for (auto statement = draft.prologue.rbegin(); statement != draft.prologue.rend(); ++statement)
+        body->insert(1, describe(*statement));
+    DeviceUnit unit = draftUnit(draft, *body, std::move(edits));
+    unit.source.insert(0, prober.definitions());
+    return unit;
+}
+
+} // namespace heddle
