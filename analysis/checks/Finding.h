@@ -17,4 +17,10 @@ struct Finding {
     std::string remedy;
 };
 
+/// The path of a finding's help page, from the root of the checkout.
+inline std::string helpPageOf(const std::string& id)
+{
+    return "docs/findings/" + id + ".md";
+}
+
 } // namespace heddle
