@@ -17,8 +17,3 @@ foreach(name cudart_static nvrtc cupti)
     add_library(cuda::${name} INTERFACE IMPORTED)
     target_link_libraries(cuda::${name} INTERFACE cuda::headers ${CUDA_LIBRARY_${name}} ${CMAKE_DL_LIBS})
 endforeach()
-
-# NVRTC and CUPTI load their companion libraries by name, and .cuda is not on the system's search path.
-# A program's RPATH applies to those loads. Its RUNPATH, which linkers write by default, does not.
-target_link_options(cuda::nvrtc INTERFACE LINKER:--disable-new-dtags)
-target_link_options(cuda::cupti INTERFACE LINKER:--disable-new-dtags)

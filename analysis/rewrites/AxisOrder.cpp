@@ -27,7 +27,8 @@ double sectorsAlong(const KernelFacts& facts, int axis)
     for (const Access& access : facts.accesses) {
         if (access.root.kind != Root::Kind::Argument && access.root.kind != Root::Kind::Global)
             continue;
-        const std::optional<Polynomial> stride = access.offset.coefficientOf(builtinPolynomial("threadIdx", axis).toString());
+        const std::optional<Polynomial> stride =
+            access.offset.coefficientOf(builtinPolynomial("threadIdx", axis).toString());
         const std::optional<int64_t> bytes = !stride ? std::nullopt : stride->evaluate([](const Atom& atom) {
             return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
         });

@@ -41,7 +41,8 @@ std::string Draft::freshName(const std::string& wanted)
 
 const Type* Draft::pointerTo(const Type* element)
 {
-    const Type pointer{.kind = Type::Kind::Pointer, .bytes = sizeof(void*), .element = element, .spelling = element->spelling + " *"};
+    const Type pointer{
+        .kind = Type::Kind::Pointer, .bytes = sizeof(void*), .element = element, .spelling = element->spelling + " *"};
     return m_newTypes.emplace_back(std::make_shared<const Type>(pointer)).get();
 }
 

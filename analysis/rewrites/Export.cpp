@@ -96,7 +96,7 @@ public:
         return site->second = names.tunedKernel;
     }
 
-    std::string finish()
+    std::vector<TextEdit> finish()
     {
         std::vector<std::string> support;
         if (m_needsTypeTraits)
@@ -112,14 +112,15 @@ public:
             if (m_file.newline() != "\n")
                 edit.text = replacedAll(replacedAll(edit.text, "\r\n", "\n"), "\n", m_file.newline());
         }
-        return applyEdits(m_file.text(), m_edits);
+        return m_edits;
     }
 
 private:
     std::string copyText(const Draft& draft, const SiteText& text, const LauncherNames& names) const
     {
         const std::string_view indentation = m_file.indentationAt(draft.kernel->range.begin);
-        const std::string comment = fmt::format("\n\n// {}, tuned for the same results: {}.\n", draft.kernel->name, fmt::join(draft.changes, ", "));
+        const std::string comment = fmt::format("\n\n// {}, tuned for the same results: {}.\n", draft.kernel->name,
+                                                fmt::join(draft.changes, ", "));
         return indented(comment, indentation) + std::string(indentation)
             + kernelDefinition(draft, names.tunedKernel, *printBody(draft))
             + indented("\n\n" + launcherDefinition(draft, text, names), indentation);
@@ -171,7 +172,8 @@ Export exportDrafts(const Program& program, const std::vector<Draft>& drafts)
     Export result;
     for (const Draft& draft : drafts)
         result.kernelNames.push_back(exporter.add(draft));
-    result.text = exporter.finish();
+    result.edits = exporter.finish();
+    result.text = applyEdits(program.mainFile().text(), result.edits);
     return result;
 }
 

@@ -44,7 +44,9 @@ Refusable<Offer> prepare(const Draft& draft)
     const std::vector<int> axes = axesOf(draft);
     if (std::optional<Refusal> obstacle = mappingObstacle(draft, axes))
         return *obstacle;
-    Offer offer{.range = draft.site->nameRange, .description = "run the same threads in blocks of another shape", .settings = {}};
+    Offer offer{.range = draft.site->nameRange,
+                .description = "run the same threads in blocks of another shape",
+                .settings = {}};
     for (const Dim3& shape : shapesFor(axes.size()))
         offer.settings.push_back(toString(shape));
     return offer;

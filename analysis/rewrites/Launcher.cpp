@@ -31,9 +31,10 @@ std::vector<std::pair<std::string, std::string>> configurationOf(Draft draft)
 /// The plan was proved for one instantiation's types, and measured for its values.
 std::vector<std::string> templateGuards(const Draft& draft)
 {
-    const bool isSiteShared = std::ranges::count_if(draft.program->sites, [&](const LaunchSite& site) {
-        return site.nameRange == draft.site->nameRange;
-    }) > 1;
+    const bool isSiteShared =
+        std::ranges::count_if(draft.program->sites,
+                              [&](const LaunchSite& site) { return site.nameRange == draft.site->nameRange; })
+        > 1;
     std::vector<std::string> guards;
     for (const TemplateArgument& argument : draft.kernel->templateArguments) {
         if (argument.isType)
@@ -60,7 +61,8 @@ public:
 
     Scalar valueOf(const NodePtr& expression) const
     {
-        return evaluate(expression, [&](const NodePtr& node) { return std::optional(lookUp(node)); }).value_or(Scalar{});
+        return evaluate(expression, [&](const NodePtr& node) { return std::optional(lookUp(node)); })
+            .value_or(Scalar{});
     }
 
     Dim3 shapeOf(const NodePtr& vector) const
@@ -138,7 +140,8 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
     std::vector<std::string> templateArguments;
     std::vector<std::string> arguments;
     std::vector<std::string> configuration;
-    std::ranges::transform(kernel.templateArguments, std::back_inserter(templateArguments), &TemplateArgument::parameter);
+    std::ranges::transform(kernel.templateArguments, std::back_inserter(templateArguments),
+                           &TemplateArgument::parameter);
     std::ranges::transform(kernel.parameters, std::back_inserter(arguments), &Variable::name);
     for (const auto& [type, name] : configurationOf(draft))
         configuration.push_back(name);
@@ -163,7 +166,8 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
     std::vector<NodePtr> tests = draft.guards;
     std::ranges::stable_partition(tests, [](const NodePtr& test) { return !test->is(Kind::Call); });
     for (const NodePtr& test : tests)
-        guards.push_back(test->is(Kind::Call) ? replacedAll(describe(test), separateAllocations, names.overlapTest) : describe(test));
+        guards.push_back(test->is(Kind::Call) ? replacedAll(describe(test), separateAllocations, names.overlapTest)
+                                              : describe(test));
     std::string condition;
     for (const std::string& guard : guards) {
         const size_t width = condition.size() - (condition.rfind('\n') + 1) + guard.size();
@@ -174,8 +178,11 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
         : fmt::format("\nif ({0})\n{1}{2}\nelse\n{1}{3}", condition, unit, launch(names.tunedKernel), fallback);
 
     const bool hasBraceOnOwnLine = kernel.body->range.line() > text.parameters.lastLine();
-    const std::string comment = guards.empty() ? "" : fmt::format("// Falls back to {} where an assumption of {} fails.\n", kernel.name, names.tunedKernel);
-    return comment + launcherHead(draft, text, names) + (hasBraceOnOwnLine ? "\n{" : " {") + indented(body, unit) + "\n}";
+    const std::string comment = guards.empty()
+        ? ""
+        : fmt::format("// Falls back to {} where an assumption of {} fails.\n", kernel.name, names.tunedKernel);
+    return comment + launcherHead(draft, text, names) + (hasBraceOnOwnLine ? "\n{" : " {") + indented(body, unit)
+        + "\n}";
 }
 
 std::optional<LaunchValues> evaluateLaunch(const Draft& draft, const LaunchValues& original,

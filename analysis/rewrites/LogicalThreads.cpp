@@ -67,9 +67,10 @@ void separateFromHardware(Draft& draft)
         mapping.thread[axis] = build::variable(draft.freshName(named("thread", axis)), types::uint32());
         mapping.extent[axis] = build::variable(draft.freshName(named("extent", axis)), types::uint64());
         const NodePtr extent = build::use(mapping.extent[axis]);
-        draft.launchValues.push_back({mapping.extent[axis],
-                                      build::binary("*", build::cast(types::uint64(), build::axisOf(build::use(draft.grid), axis)),
-                                                    build::axisOf(build::use(draft.block), axis))});
+        draft.launchValues.push_back(
+            {mapping.extent[axis],
+             build::binary("*", build::cast(types::uint64(), build::axisOf(build::use(draft.grid), axis)),
+                           build::axisOf(build::use(draft.block), axis))});
         draft.require(build::binary("<=", extent, build::constant("0x7fffffff", maxExtent)));
         draft.extraParameters.push_back({build::variable(mapping.extent[axis]->name, types::uint32()), extent});
     }
@@ -82,7 +83,9 @@ void separateFromHardware(Draft& draft)
         }
         return build::use(blockSizes[axis]);
     };
-    const auto extentOn = [&](int axis) { return build::use(build::variable(mapping.extent[axis]->name, types::uint32())); };
+    const auto extentOn = [&](int axis) {
+        return build::use(build::variable(mapping.extent[axis]->name, types::uint32()));
+    };
     draft.body = replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
         const auto typed = [&](const NodePtr& value) {
             const Type* type = uncast(node)->type;
@@ -112,7 +115,8 @@ void writePrologue(Draft& draft)
         const int hardware = int(std::ranges::find(mapping.axes, axis) - mapping.axes.begin());
         if (!mapping.thread[axis])
             continue;
-        const NodePtr blockStart = build::binary("*", build::builtin("blockIdx", hardware), build::builtin("blockDim", hardware));
+        const NodePtr blockStart =
+            build::binary("*", build::builtin("blockIdx", hardware), build::builtin("blockDim", hardware));
         draft.prologue.push_back(build::declare("const unsigned", mapping.thread[axis],
                                                 build::binary("+", blockStart, build::builtin("threadIdx", hardware))));
         outside.push_back(build::binary(">=", build::use(mapping.thread[axis]), build::use(mapping.extent[axis])));
@@ -135,13 +139,16 @@ void writeLaunch(Draft& draft)
     std::vector<NodePtr> counts;
     for (int hardware = 0; hardware < int(mapping.axes.size()); ++hardware) {
         const NodePtr size = build::axisOf(draft.tunedBlock, hardware);
-        const NodePtr padded = build::binary("-", build::binary("+", build::use(mapping.extent[mapping.axes[hardware]]), size), build::literal(1));
+        const NodePtr padded = build::binary(
+            "-", build::binary("+", build::use(mapping.extent[mapping.axes[hardware]]), size), build::literal(1));
         sizes.push_back(build::literal(mapping.block[hardware]));
         counts.push_back(build::binary("/", padded, size));
         if (hardware > 0)
-            draft.require(build::binary("<=", build::axisOf(draft.tunedGrid, hardware), build::literal(maxBlocksOnHigherAxes)));
+            draft.require(
+                build::binary("<=", build::axisOf(draft.tunedGrid, hardware), build::literal(maxBlocksOnHigherAxes)));
     }
-    std::erase_if(draft.launchValues, [&](const Draft::Definition& value) { return value.variable == block || value.variable == grid; });
+    std::erase_if(draft.launchValues,
+                  [&](const Draft::Definition& value) { return value.variable == block || value.variable == grid; });
     draft.launchValues.push_back({block, build::aggregate(types::dim3(), sizes)});
     draft.launchValues.push_back({grid, build::aggregate(types::dim3(), counts)});
 }
@@ -166,7 +173,8 @@ std::optional<Refusal> mappingObstacle(const Draft& draft, const std::vector<int
     const KernelFacts facts = draft.facts();
     if (!facts.cooperation.empty()) {
         const Cooperation& use = facts.cooperation.front();
-        const char* effect = use.kind == Cooperation::Kind::Unseen ? " may depend on the block" : " ties threads to their block";
+        const char* effect =
+            use.kind == Cooperation::Kind::Unseen ? " may depend on the block" : " ties threads to their block";
         return Refusal{use.node->range, use.what + effect};
     }
     if (axes.empty())

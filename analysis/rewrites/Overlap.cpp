@@ -44,7 +44,8 @@ std::optional<Refusal> overlapObstacle(const Draft& draft, const KernelFacts& fa
             continue;
         for (const Root& root : facts.argumentRoots()) {
             if ((access.writes() || facts.isWritten(root)) && !allocationOf(draft, root))
-                return Refusal{access.node->range, fmt::format("'{}' might point into '{}'", root.name, access.root.name)};
+                return Refusal{access.node->range,
+                               fmt::format("'{}' might point into '{}'", root.name, access.root.name)};
         }
     }
     return std::nullopt;
@@ -54,7 +55,8 @@ void requireNoOverlap(Draft& draft, const KernelFacts& facts)
 {
     std::vector<Root> roots = facts.argumentRoots();
     std::ranges::stable_sort(roots, {}, [&](const Root& root) { return std::pair(!facts.isWritten(root), root.name); });
-    const auto writtenCount = size_t(std::ranges::count_if(roots, [&](const Root& root) { return facts.isWritten(root); }));
+    const auto writtenCount =
+        size_t(std::ranges::count_if(roots, [&](const Root& root) { return facts.isWritten(root); }));
 
     bool isProved = true;
     for (size_t written = 0; written < writtenCount; ++written) {

@@ -16,8 +16,9 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
     functions.insert(functions.begin(), draft.kernel);
     for (const Function* function : functions) {
         if (function->unseenCode) {
-            return Refusal{function->unseenCode,
-                           fmt::format("'{}' has a branch that this build leaves out, and another might not", function->name)};
+            return Refusal{
+                function->unseenCode,
+                fmt::format("'{}' has a branch that this build leaves out, and another might not", function->name)};
         }
     }
     return std::nullopt;
@@ -27,8 +28,8 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
 
 const std::vector<const Rewrite*>& allRewrites()
 {
-    static const std::vector<const Rewrite*> rewrites{&restrictPointers, &registerAccumulators, &readOnlyLoads,
-                                                      &unrollLoops,      &axisOrder,            &launchShape};
+    static const std::vector<const Rewrite*> rewrites{
+        &restrictPointers, &registerAccumulators, &readOnlyLoads, &unrollLoops, &axisOrder, &launchShape};
     return rewrites;
 }
 
@@ -85,7 +86,8 @@ Refusable<Draft> applyStep(const Draft& draft, const Step& step)
     if (std::ranges::count(offer->settings, setting) == 0) {
         const std::string known = fmt::format("{}", fmt::join(offer->settings, ", "));
         return Refusal{offer->range,
-                       fmt::format("'{}' is not a setting here; {}", setting, known.empty() ? "it takes none" : "there are " + known)};
+                       fmt::format("'{}' is not a setting here; {}", setting,
+                                   known.empty() ? "it takes none" : "there are " + known)};
     }
     Refusable<Draft> result = step.rewrite->apply(draft, setting);
     if (result && !printBody(*result))

@@ -67,14 +67,16 @@ Refusable<Offer> prepare(const Draft& draft)
 
 Refusable<Draft> apply(Draft draft, const std::string&)
 {
-    static const Function loadReadOnly{.name = "__ldg", .returnType = types::none(), .intrinsic = Intrinsic::ReadOnlyLoad};
+    static const Function loadReadOnly{
+        .name = "__ldg", .returnType = types::none(), .intrinsic = Intrinsic::ReadOnlyLoad};
     const KernelFacts facts = draft.facts();
     const std::map<int, const Access*> loads = candidatesIn(draft, facts);
     draft.body = replaceBottomUp(draft.body, [&](const NodePtr& node) {
         const Access* load = loadAt(node, loads);
         if (!load)
             return node;
-        return build::call(loadReadOnly.name, node->type, {build::unary("&", node, draft.pointerTo(load->type))}, &loadReadOnly);
+        return build::call(loadReadOnly.name, node->type, {build::unary("&", node, draft.pointerTo(load->type))},
+                           &loadReadOnly);
     });
     requireNoOverlap(draft, facts);
     draft.changes.emplace_back("read-only loads");

@@ -48,9 +48,10 @@ NodePtr assignmentIn(const NodePtr& statement)
 bool hasEffects(const NodePtr& expression)
 {
     return nullptr != findNode(expression, [](const NodePtr& node) {
-        return node->is(Kind::Assign) || node->is(Kind::Postfix) || node->is(Kind::Unary, "++") || node->is(Kind::Unary, "--")
-            || (node->is(Kind::Call) && node->callee->intrinsic != Intrinsic::Pure);
-    });
+               return node->is(Kind::Assign) || node->is(Kind::Postfix) || node->is(Kind::Unary, "++")
+                   || node->is(Kind::Unary, "--")
+                   || (node->is(Kind::Call) && node->callee->intrinsic != Intrinsic::Pure);
+           });
 }
 
 class Finder {
@@ -87,7 +88,8 @@ private:
                 || store.node->is(Kind::Call))
                 continue;
             Candidate candidate{.store = store, .parent = parent, .first = index, .last = index};
-            candidate.element = findNode(loop, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == store.node; });
+            candidate.element =
+                findNode(loop, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == store.node; });
             if (!candidate.element || !keepsAddress(candidate, loop))
                 continue;
             if (!addUses(candidate, loop))
@@ -113,8 +115,9 @@ private:
         const NodePtr& element = candidate.store.node;
         const auto isChanged = [&](const Variable* variable) {
             return m_facts.escaped.contains(variable) || findNode(statement, [&](const NodePtr& node) {
-                return assignedVariable(*node) == variable || (node->is(Kind::Declare) && node->variable.get() == variable);
-            });
+                       return assignedVariable(*node) == variable
+                           || (node->is(Kind::Declare) && node->variable.get() == variable);
+                   });
         };
         return !hasEffects(element) && !findNode(element, [&](const NodePtr& node) {
             const auto loadsChangingMemory = [&](const Access& access) {
@@ -139,8 +142,8 @@ private:
     /// Equal values are not enough: another build may give two macros different ones.
     bool isSameElement(const Candidate& candidate, const Access& access, const NodePtr& statement) const
     {
-        const NodePtr spelled
-            = findNode(statement, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == access.node; });
+        const NodePtr spelled =
+            findNode(statement, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == access.node; });
         return access.function == m_draft.kernel && access.kind != Access::Kind::Atomic && spelled
             && withoutSpaces(describe(spelled)) == withoutSpaces(describe(candidate.element))
             && variablesIn(spelled) == variablesIn(candidate.element);
@@ -215,9 +218,13 @@ private:
             || (uncast(start)->type->spelling != counter->type->spelling && !uncast(start)->is(Kind::Literal)))
             return false;
 
-        const auto isCounter = [&](const NodePtr& node) { return node->is(Kind::Variable) && node->variable.get() == counter; };
-        candidate.entryTest = replaceTopDown(loop->child(1), [&](const NodePtr& node) { return isCounter(node) ? start : nullptr; });
-        const NodePtr rest = replaceTopDown(m_draft.body, [&](const NodePtr& node) { return node == loop ? build::sequence({}) : nullptr; });
+        const auto isCounter = [&](const NodePtr& node) {
+            return node->is(Kind::Variable) && node->variable.get() == counter;
+        };
+        candidate.entryTest =
+            replaceTopDown(loop->child(1), [&](const NodePtr& node) { return isCounter(node) ? start : nullptr; });
+        const NodePtr rest = replaceTopDown(
+            m_draft.body, [&](const NodePtr& node) { return node == loop ? build::sequence({}) : nullptr; });
         if (findNode(rest, isCounter))
             candidate.skippedEffect = build::sequence({build::statement(initialiser)});
         return true;
@@ -233,26 +240,32 @@ std::string writtenElementType(const Access& store)
 {
     const Variable& parameter = *store.root.variable;
     const std::string_view declaration = parameter.declaration.text();
-    const bool indexesParameter = store.node->is(Kind::Index) && unwrapped(store.node->child(0))->variable == store.root.variable;
-    if (!indexesParameter || std::ranges::count(declaration, '*') != 1 || declaration.find('/') != std::string_view::npos)
+    const bool indexesParameter =
+        store.node->is(Kind::Index) && unwrapped(store.node->child(0))->variable == store.root.variable;
+    if (!indexesParameter || std::ranges::count(declaration, '*') != 1
+        || declaration.find('/') != std::string_view::npos)
         return {};
     return std::string(trimmed(declaration.substr(0, declaration.find('*'))));
 }
 
 NodePtr promote(Draft& draft, const Candidate& candidate)
 {
-    const VariablePtr accumulator
-        = build::variable(draft.freshName(std::string(wordsIn(candidate.store.root.name).back()) + "_acc"), candidate.store.type);
-    const auto isUse = [&](const NodePtr& node) { return node->hasText && candidate.uses.contains(unwrapped(node)->id); };
+    const VariablePtr accumulator = build::variable(
+        draft.freshName(std::string(wordsIn(candidate.store.root.name).back()) + "_acc"), candidate.store.type);
+    const auto isUse = [&](const NodePtr& node) {
+        return node->hasText && candidate.uses.contains(unwrapped(node)->id);
+    };
     std::vector<NodePtr> siblings = candidate.parent->children;
     const NodePtr opening = assignmentIn(siblings[candidate.first]);
     for (size_t index = candidate.first; index <= candidate.last; ++index) {
-        siblings[index] = replaceTopDown(siblings[index], [&](const NodePtr& node) { return isUse(node) ? build::use(accumulator) : nullptr; });
+        siblings[index] = replaceTopDown(
+            siblings[index], [&](const NodePtr& node) { return isUse(node) ? build::use(accumulator) : nullptr; });
     }
 
     NodePtr& first = siblings[candidate.first];
     const std::string type = writtenElementType(candidate.store);
-    if (opening && opening->text == "=" && isUse(opening->child(0)) && !findNode(opening->child(1), isUse) && !type.empty())
+    if (opening && opening->text == "=" && isUse(opening->child(0)) && !findNode(opening->child(1), isUse)
+        && !type.empty())
         first = build::declare(type, accumulator, opening->child(1));
     else
         first = build::sequence({build::declare(type.empty() ? "auto" : type, accumulator, candidate.element), first});
@@ -278,7 +291,8 @@ Refusable<Offer> prepare(const Draft& draft)
             return Refusal{use.node->range, use.what + " may let another thread read the element"};
     }
     return Offer{.range = candidate->element->range,
-                 .description = fmt::format("keep {} in a register, and store it once after the loop", describe(candidate->element)),
+                 .description = fmt::format("keep {} in a register, and store it once after the loop",
+                                            describe(candidate->element)),
                  .isPredictedToGain = true};
 }
 

@@ -49,7 +49,8 @@ Refusable<Offer> prepare(const Draft& draft)
         return access.root.kind == Root::Kind::Argument && access.writes() && !access.loops.empty();
     });
     return Offer{.range = roots.front().variable->nameRange,
-                 .description = fmt::format("mark {} __restrict__, so that stores do not hold up loads", fmt::join(names, ", ")),
+                 .description =
+                     fmt::format("mark {} __restrict__, so that stores do not hold up loads", fmt::join(names, ", ")),
                  .isPredictedToGain = storesInLoop && facts.argumentRoots().size() > 1};
 }
 

@@ -16,7 +16,8 @@ bool contains(std::string_view text, std::string_view part)
 
 std::optional<Refusal> kernelObstacle(const Program& program, const Function& kernel)
 {
-    const std::string_view head = std::string_view(kernel.range.text()).substr(0, kernel.body->range.begin - kernel.range.begin);
+    const std::string_view head =
+        std::string_view(kernel.range.text()).substr(0, kernel.body->range.begin - kernel.range.begin);
     const auto refuse = [&](const char* reason) {
         return Refusal{kernel.nameRange ? kernel.nameRange : kernel.range, fmt::format("'{}' {}", kernel.name, reason)};
     };
@@ -38,7 +39,9 @@ std::optional<Refusal> kernelObstacle(const Program& program, const Function& ke
         if (!parameter->nameRange || parameter->type->runsCodeOnCopy || parameter->type->kind == Type::Kind::Reference)
             return refuse("has a parameter that cannot be passed on: unnamed, or with its own copy or destructor");
     }
-    if (findNode(kernel.body, [](const NodePtr& node) { return node->is(Kind::Declare) && node->variable->storage == Variable::Storage::Global; }))
+    if (findNode(kernel.body, [](const NodePtr& node) {
+            return node->is(Kind::Declare) && node->variable->storage == Variable::Storage::Global;
+        }))
         return refuse("has a static variable, which a tuned copy would not share");
     for (const SourceRange& inactive : program.outline.inactive) {
         if (contains(inactive.text(), "__global__") && std::ranges::count(wordsIn(inactive.text()), kernel.name) > 0)
@@ -58,7 +61,8 @@ std::optional<Refusal> siteObstacle(const Program& program, const LaunchSite& si
         return Refusal{range, "the launch is in another file, and only the main file is rewritten"};
     if (site.caller->isKernel)
         return Refusal{range, "the launch is made from device code"};
-    if (const NodePtr change = findNode(site.launch, [](const NodePtr& node) { return assignedVariable(*node) != nullptr; }))
+    if (const NodePtr change =
+            findNode(site.launch, [](const NodePtr& node) { return assignedVariable(*node) != nullptr; }))
         return Refusal{change->range, "the launch changes a variable, so the order of its arguments matters"};
     for (size_t index = 0; index < site.kernel->parameters.size(); ++index) {
         if (!site.argument(index)->range && !contains(site.kernel->parameters[index]->declaration.text(), "="))

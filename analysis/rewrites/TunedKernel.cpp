@@ -100,7 +100,8 @@ DeviceUnit draftUnit(const Draft& draft, const std::string& body, FileEdits edit
     // Under a name of its own, no overload can hide it. The original shrinks to a declaration.
     const Function& kernel = *draft.kernel;
     const std::string name = "heddle_variant";
-    edits[kernel.range.file].push_back({kernel.range.end, kernel.range.end, "\n" + kernelDefinition(draft, name, body)});
+    edits[kernel.range.file].push_back(
+        {kernel.range.end, kernel.range.end, "\n" + kernelDefinition(draft, name, body)});
     edits[kernel.range.file].push_back({kernel.body->range.begin, kernel.body->range.end, ";"});
     return {deviceSource(*draft.program, kernel, edits), kernel.scope + name + kernel.templateArgumentList()};
 }

@@ -24,6 +24,7 @@ struct DeviceUnit {
 DeviceUnit originalUnit(const Program& program, const Function& kernel);
 DeviceUnit draftUnit(const Draft& draft);
 /// The same with another body, and other edits.
-DeviceUnit draftUnit(const Draft& draft, const std::string& body, std::map<const SourceFile*, std::vector<TextEdit>> edits);
+DeviceUnit draftUnit(const Draft& draft, const std::string& body,
+                     std::map<const SourceFile*, std::vector<TextEdit>> edits);
 
 } // namespace heddle

@@ -26,9 +26,8 @@ NodePtr withPragmas(const NodePtr& body, const std::string& directive)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const NodePtr first = findNode(withPragmas(draft.body, ""), [](const NodePtr& node) {
-        return node->is(Kind::Pragma) && node->id == 0;
-    });
+    const NodePtr first = findNode(withPragmas(draft.body, ""),
+                                   [](const NodePtr& node) { return node->is(Kind::Pragma) && node->id == 0; });
     if (!first)
         return Refusal{draft.kernel->nameRange, "the kernel's own body has no innermost 'for' loop without a pragma"};
     const SourceRange& loop = first->child(0)->range;

@@ -18,7 +18,10 @@ struct Instruction {
     int function = 0;
 
     bool isFloating() const { return opcode.ends_with(".f32") || opcode.ends_with(".f64"); }
-    bool is(std::string_view operation) const { return isFloating() && opcode.substr(0, opcode.find('.')) == operation; }
+    bool is(std::string_view operation) const
+    {
+        return isFloating() && opcode.substr(0, opcode.find('.')) == operation;
+    }
     /// An instruction that names its rounding is never fused.
     bool mayFuse() const { return opcode.find(".r") == std::string_view::npos; }
 };
@@ -112,7 +115,8 @@ Contractions readContractions(std::string_view ptx)
         if (!isFused && !instruction.is("add") && !instruction.is("sub"))
             continue;
         Contraction contraction;
-        for (size_t index = isFused ? 3 : 1; index < instruction.operands.size() && (isFused || instruction.mayFuse()); ++index) {
+        for (size_t index = isFused ? 3 : 1; index < instruction.operands.size() && (isFused || instruction.mayFuse());
+             ++index) {
             if (auto product = flows[instruction.function].productBehind(instruction.operands[index], instruction))
                 contraction.products.push_back({product->id, isFused || product->isAlone});
         }
@@ -128,12 +132,15 @@ std::string arithmeticOf(std::string_view ptx)
     std::string text;
     std::map<std::pair<int, std::string_view>, size_t> numbers;
     for (const Instruction& instruction : readInstructions(ptx)) {
-        if (!instruction.is("add") && !instruction.is("sub") && !instruction.is("mul") && !instruction.is("fma") && !instruction.is("ld"))
+        if (!instruction.is("add") && !instruction.is("sub") && !instruction.is("mul") && !instruction.is("fma")
+            && !instruction.is("ld"))
             continue;
         text += instruction.is("ld") ? "ld" : instruction.opcode;
         for (const std::string_view operand : instruction.operands) {
             if (operand.starts_with('%'))
-                text += " %" + std::to_string(numbers.try_emplace({instruction.function, operand}, numbers.size()).first->second);
+                text += " %"
+                    + std::to_string(
+                            numbers.try_emplace({instruction.function, operand}, numbers.size()).first->second);
             else if (!operand.starts_with('['))
                 text.append(" ").append(operand);
         }

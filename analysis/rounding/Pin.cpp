@@ -66,7 +66,7 @@ std::multiset<Contraction> outcomesOf(const Contractions& contractions, int id, 
     }
     // A sum that was optimised away rounds as a separate one does.
     if (outcomes.empty())
-        outcomes.insert({});
+        outcomes.emplace();
     // Unrolling changes the count of copies, which matters only if they differ among themselves.
     if (*outcomes.begin() == *outcomes.rbegin())
         outcomes = {*outcomes.begin()};
@@ -74,13 +74,15 @@ std::multiset<Contraction> outcomesOf(const Contractions& contractions, int id, 
 }
 
 /// Library code has no ids, so only its kinds of outcome can be compared.
-bool libraryCodeAgrees(const Contractions& original, const Contractions& variant, bool hasPins)
+bool libraryCodeAgrees(const Contractions& original, const Contractions& variant, bool isPinned)
 {
     const auto kindsIn = [&](const Contractions& contractions) {
         const std::multiset<Contraction> all = outcomesOf(contractions, 0, nullptr);
         std::set<Contraction> kinds(all.begin(), all.end());
         // Pins are library calls too, and these two kinds are theirs.
-        std::erase_if(kinds, [&](const Contraction& kind) { return kind.kind == Choice::Separate || (hasPins && kind.kind == Choice::Fused); });
+        std::erase_if(kinds, [&](const Contraction& kind) {
+            return kind.kind == Choice::Separate || (isPinned && kind.kind == Choice::Fused);
+        });
         return kinds;
     };
     return kindsIn(original) == kindsIn(variant);
@@ -105,18 +107,21 @@ NodePtr pinned(const NodePtr& sum, const Contraction& choice)
     const Type* type = sum->child(1)->type;
     const bool subtracts = sum->text[0] == '-';
     const auto negated = [&](const NodePtr& value) { return build::unary("-", value, type); };
-    const auto hasEffects = [](const NodePtr& node) { return assignedVariable(*node) || node->is(Kind::Call) || node->is(Kind::Postfix); };
+    const auto hasEffects = [](const NodePtr& node) {
+        return assignedVariable(*node) || node->is(Kind::Call) || node->is(Kind::Postfix);
+    };
     if (sum->is(Kind::Assign) && (findNode(sum->child(0), hasEffects) || sum->type->bytes > type->bytes))
         return nullptr;
 
-    NodePtr value = choice.kind == Choice::Separate ? intrinsic(subtracts ? "sub" : "add", type, sum->children) : nullptr;
+    NodePtr value =
+        choice.kind == Choice::Separate ? intrinsic(subtracts ? "sub" : "add", type, sum->children) : nullptr;
     for (const auto& [position, product] : directProductsOf(*sum)) {
         if (choice.kind != Choice::Fused || choice.products != std::vector<Contraction::Product>{{product->id}})
             continue;
         const NodePtr& addend = sum->child(1 - position);
         value = intrinsic("fma", type,
-                          {subtracts && position == 1 ? negated(product->child(0)) : product->child(0), product->child(1),
-                           subtracts && position == 0 ? negated(addend) : addend});
+                          {subtracts && position == 1 ? negated(product->child(0)) : product->child(0),
+                           product->child(1), subtracts && position == 0 ? negated(addend) : addend});
     }
     return value && sum->is(Kind::Assign) ? build::assign(sum->child(0), value) : value;
 }
@@ -126,7 +131,8 @@ void requireSameTypes(Draft& draft)
 {
     const auto require = [&](const VariablePtr& variable, const std::string& typeName, const Type& type) {
         if (type.isFloating() && variable->declaration.text().find(type.spelling) == std::string_view::npos)
-            draft.require(build::constant(fmt::format("sizeof({}) == sizeof({})", typeName, type.spelling), 1, types::boolean()));
+            draft.require(
+                build::constant(fmt::format("sizeof({}) == sizeof({})", typeName, type.spelling), 1, types::boolean()));
     };
     for (const VariablePtr& parameter : draft.kernel->parameters) {
         const Type& pointee = parameter->type->isPointer() ? *parameter->type->element : *parameter->type;
@@ -142,13 +148,28 @@ void requireSameTypes(Draft& draft)
             return;
         const VariablePtr& variable = node->child(0)->variable;
         for (const std::string_view word : wordsIn(variable->declaration.text())) {
-            const auto declares = [&](const Outline::Declaration& declaration) { return declaration.names.front() == word; };
+            const auto declares = [&](const Outline::Declaration& declaration) {
+                return declaration.names.front() == word;
+            };
             if (word == variable->name)
                 break;
-            if (draft.program->outline.macros.contains(word) || std::ranges::any_of(draft.program->outline.declarations, declares))
+            if (draft.program->outline.macros.contains(word)
+                || std::ranges::any_of(draft.program->outline.declarations, declares))
                 require(variable, std::string(word), *variable->type);
         }
     });
+}
+
+bool hasPins(const Draft& draft)
+{
+    return std::ranges::count(draft.changes, pinnedNote) > 0;
+}
+
+void notePins(Draft& draft)
+{
+    requireSameTypes(draft);
+    if (!hasPins(draft))
+        draft.changes.emplace_back(pinnedNote);
 }
 
 } // namespace
@@ -164,20 +185,23 @@ Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Co
     for (const Function* callee : draft.facts().callees)
         forEachNode(callee->body, collect);
 
-    const bool hasPins = std::ranges::count(draft.changes, pinnedNote) > 0;
     std::map<int, Contraction> wanted;
     for (const auto& [id, sum] : sums) {
-        const bool isInKernel = findNode(draft.kernel->body, [&](const NodePtr& node) { return node == sum; }) != nullptr;
-        const bool isPinned = isInKernel && !findNode(draft.body, [&](const NodePtr& node) { return node->id == sum->id; });
+        const bool isInKernel =
+            findNode(draft.kernel->body, [&](const NodePtr& node) { return node == sum; }) != nullptr;
+        const bool isPinned =
+            isInKernel && !findNode(draft.body, [&](const NodePtr& node) { return node->id == sum->id; });
         const std::multiset<Contraction> before = outcomesOf(original, id, sum);
         if (isPinned || before == outcomesOf(variant, id, sum))
             continue;
         if (!isInKernel || before.size() > 1 || !pinned(sum, *before.begin()))
-            return Refusal{sum->range, fmt::format("'{}' would round differently, and the original's way cannot be spelled out", describe(sum))};
+            return Refusal{sum->range,
+                           fmt::format("'{}' would round differently, and the original's way cannot be spelled out",
+                                       describe(sum))};
         wanted[id] = *before.begin();
     }
     if (wanted.empty()) {
-        if (!libraryCodeAgrees(original, variant, hasPins))
+        if (!libraryCodeAgrees(original, variant, hasPins(draft)))
             return Refusal{draft.kernel->nameRange, "a library function would round differently"};
         return draft;
     }
@@ -187,10 +211,16 @@ Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Co
     });
     if (!printBody(draft))
         return Refusal{sums.at(wanted.begin()->first)->range, "a sum inside a macro would round differently"};
-    requireSameTypes(draft);
-    if (!hasPins)
-        draft.changes.emplace_back(pinnedNote);
+    notePins(draft);
     return draft;
+}
+
+void adoptPins(Draft& draft, const Draft& pinned)
+{
+    if (!hasPins(pinned))
+        return;
+    draft.body = pinned.body;
+    notePins(draft);
 }
 
 } // namespace heddle

@@ -10,4 +10,7 @@ namespace heddle {
 /// A pin can move other choices, so the result must be probed and pinned again.
 Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Contractions& variant);
 
+/// Gives `draft` the pins of `pinned`, a draft whose kernel had the same text before it was pinned.
+void adoptPins(Draft& draft, const Draft& pinned);
+
 } // namespace heddle

@@ -28,9 +28,10 @@ public:
             if (node->id == 0 || !isFloatingOperation(*node, "+-*") || evaluate(node))
                 return node;
             const std::string name = fmt::format("heddle_probe{}", node->id);
-            m_definitions += fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
-                                         "auto {2}(A{3} a, B b) -> decltype(a {4} b) {{ return a {4} b; }}\n",
-                                         node->id, probeFileName, name, node->is(Kind::Assign) ? "&" : "", node->text);
+            m_definitions +=
+                fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
+                            "auto {2}(A{3} a, B b) -> decltype(a {4} b) {{ return a {4} b; }}\n",
+                            node->id, probeFileName, name, node->is(Kind::Assign) ? "&" : "", node->text);
             return build::call(name, node->type, node->children);
         });
     }
@@ -55,7 +56,8 @@ std::optional<DeviceUnit> probeUnit(const Draft& draft)
     std::set<std::pair<const SourceFile*, int>> edited; // instantiations of a template share its text
     for (const Function* callee : draft.facts().callees) {
         const SourceRange& range = callee->body->range;
-        const bool isConstexpr = callee->range.text().substr(0, range.begin - callee->range.begin).find("constexpr") != std::string_view::npos;
+        const bool isConstexpr = callee->range.text().substr(0, range.begin - callee->range.begin).find("constexpr")
+            != std::string_view::npos;
         if (!callee->body->hasText || isConstexpr || !edited.emplace(range.file, range.begin).second)
             continue;
         if (const std::optional<std::string> text = printExpanding(prober.wrap(callee->body)))

@@ -10,6 +10,9 @@ namespace heddle {
 
 struct AnalyzeOptions {
     std::string device; ///< a card's name or sm_XX; empty for the live device, or else the default
+    std::map<std::string, int64_t> sizes; ///< see AnalysisInput
+    std::optional<Dim3> grid;
+    std::optional<Dim3> block;
 };
 
 struct Analysis {
@@ -17,6 +20,8 @@ struct Analysis {
     std::string deviceName;
     std::vector<KernelAnalysis> kernels;
     std::vector<Suggestion> suggestions;
+    AnalysisInput input;
+    std::vector<Diagnostic> notes; ///< why a kernel has no compiler report
 };
 
 /// Analyses source without running any of it. Its calls block, and one thread may use it at a time.

@@ -1,0 +1,32 @@
+#include "Command.h"
+
+#include <QFileInfo>
+#include <fmt/format.h>
+
+namespace heddle {
+
+int fail(const std::string& message)
+{
+    // A message that opens with its place stays as editors expect it.
+    const std::string_view firstWord = std::string_view(message).substr(0, message.find(": "));
+    const bool hasPlace = firstWord.size() < message.size() && firstWord.find(':') != std::string_view::npos
+        && firstWord.find('\n') == std::string_view::npos;
+    fmt::print(stderr, "{}{}\n", hasPlace ? "" : "heddle: ", message);
+    return Failed;
+}
+
+int misuse(const std::string& message)
+{
+    fmt::print(stderr, "heddle: {}\nTry 'heddle --help'.\n", message);
+    return Misused;
+}
+
+Status checkWritable(const std::string& path)
+{
+    const QFileInfo file(QString::fromStdString(path));
+    if (file.isDir() || !(file.exists() ? file : QFileInfo(file.absolutePath())).isWritable())
+        return Error{path + ": cannot be written"};
+    return Done{};
+}
+
+} // namespace heddle

@@ -1,0 +1,124 @@
+#include "Command.h"
+#include "core/project/ProjectArguments.h"
+
+#include <QCoreApplication>
+#include <QFileInfo>
+#include <algorithm>
+#include <csignal>
+#include <fmt/format.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace heddle;
+
+namespace {
+
+constexpr std::string_view usage = R"(Heddle makes CUDA programs faster, with the same results.
+
+  heddle [FILE]                       open the window
+  heddle analyze FILE                 show accesses, occupancy, findings and suggestions; needs no GPU
+      --device NAME                   predict for this card or sm_XX
+      --size NAME=VALUE               give a kernel's parameter a value
+      --grid XxYxZ, --block XxYxZ     give the launch
+      --json, --sarif                 print for programs
+      --no-compile                    skip register counts
+  heddle rewrite FILE -o OUT          apply the rewrites that are predicted to gain; needs no GPU
+      --apply ID[=SETTING],...        apply these instead
+      --device NAME
+  heddle tune FILE [-- ARGUMENTS]     run the program, measure variants on its data, and keep the fastest
+      -o OUT                          write the tuned source
+      --budget SECONDS                for the search (default 10)
+      --kernel-timeout SECONDS        for one launch (default 20)
+      --only ID,...                   try only these rewrites
+      --reorder                       allow rewrites that reorder floating-point arithmetic
+      --json
+  heddle doctor                       show what was found, what is missing, and how to get it
+  heddle --help, heddle --version
+
+For any FILE:
+  -I FOLDER, -D NAME[=VALUE], -std=STANDARD    as for nvcc
+  --nvcc-flags "FLAGS"                         the rest of nvcc's flags (default: -O2 -arch=native)
+
+Rewrites: restrict, accumulator, read-only, unroll, axis-order, launch-shape
+)";
+
+/// Turns the first Ctrl-C into a stop request, so that children and temporary files are cleaned up.
+std::stop_token stopOnSignals()
+{
+    static std::stop_source source;
+    sigset_t signalSet;
+    sigemptyset(&signalSet);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP})
+        sigaddset(&signalSet, number);
+    pthread_sigmask(SIG_BLOCK, &signalSet, nullptr);
+    std::thread([signalSet, stop = source]() mutable {
+        int number = 0;
+        while (sigwait(&signalSet, &number) == 0 && stop.request_stop()) {
+        }
+        _exit(Failed);
+    }).detach();
+    return source.get_token();
+}
+
+int openWindow(char** argv)
+{
+    std::string window = QFileInfo("/proc/self/exe").canonicalFilePath().toStdString() + "-gui";
+    argv[0] = window.data();
+    execv(window.c_str(), argv);
+    return fail(window + ", the window, is not installed");
+}
+
+int run(const Command& command, const std::vector<std::string>& words, const std::stop_token& stop)
+{
+    QCommandLineParser parser;
+    for (const char* name : command.valueOptions)
+        parser.addOption({name, {}, "value"});
+    for (const char* name : command.switches)
+        parser.addOption(QCommandLineOption(name));
+    Result<Project> project = parseProjectArguments(parser, words);
+    if (!project)
+        return misuse(project.error().message);
+    const QStringList files = parser.positionalArguments();
+    if (files.size() != (command.takesFile ? 1 : 0))
+        return misuse(fmt::format("'{}' takes {}", command.name, command.takesFile ? "one file" : "no file"));
+    if (command.takesFile) {
+        project->path = files.front().toStdString();
+        Result<std::string> text = readSource(project->path);
+        if (!text)
+            return fail(text.error().message);
+        project->text = std::move(*text);
+    }
+    return command.run({parser, std::move(*project), stop});
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    const auto ownWords = std::ranges::subrange(words.begin(), std::ranges::find(words, "--"));
+    if (std::ranges::count(ownWords, "--help") + std::ranges::count(ownWords, "-h") > 0) {
+        fmt::print("{}", usage);
+        return Succeeded;
+    }
+    if (std::ranges::count(ownWords, "--version") > 0) {
+        fmt::print("heddle {}\n", HEDDLE_VERSION);
+        return Succeeded;
+    }
+    for (const Command* command : {&analyzeCommand, &rewriteCommand, &tuneCommand, &doctorCommand}) {
+        if (words.empty() || words.front() != command->name)
+            continue;
+        const std::stop_token stop = stopOnSignals();
+        int programNameOnly = 1;
+        // Qt complains of a locale that is not UTF-8, and then uses UTF-8 as Heddle wants.
+        const QtMessageHandler handler =
+            qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString&) { });
+        const QCoreApplication application(programNameOnly, argv);
+        qInstallMessageHandler(handler);
+        return run(*command, words, stop);
+    }
+    const bool looksLikeCommand = !words.empty() && words.front().find_first_of("./-") == std::string::npos;
+    if (looksLikeCommand && !QFileInfo::exists(QString::fromStdString(words.front())))
+        return misuse("there is no command or file '" + words.front() + "'");
+    return openWindow(argv);
+}

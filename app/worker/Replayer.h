@@ -1,0 +1,39 @@
+#pragma once
+
+#include "Arena.h"
+
+namespace heddle {
+
+/// Runs launches on a snapshot's memory. Its calls throw CudaError.
+class Replayer {
+public:
+    Acknowledged serve(const LoadSnapshot& request);
+    Acknowledged serve(const LoadKernel& request);
+    Outcome serve(const Check& request);
+    Timings serve(const Time& request);
+
+private:
+    struct DeviceVariable {
+        std::string symbol; ///< in the snapshot
+        void* address = nullptr;
+        size_t bytes = 0;
+    };
+    struct Kernel {
+        cudaKernel_t handle = nullptr;
+        std::vector<DeviceVariable> variables;
+    };
+
+    void prepare(bool perturbs);
+    /// Returns the launch's time in milliseconds.
+    double run(const Launch& launch);
+    void copyVariables(const Kernel& kernel, bool intoKernel);
+
+    ToolKernels m_tools;
+    std::optional<Arena> m_arena;
+    std::map<uint32_t, Kernel> m_kernels;
+    bool m_flushesCache = false;
+    cudaEvent_t m_start = nullptr;
+    cudaEvent_t m_stop = nullptr;
+};
+
+} // namespace heddle

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/project/Project.h"
+
+/// One set of nvcc flags, as each compiler must be given them.
+namespace heddle {
+
+std::vector<std::string> nvccFlagsOf(const Project& project);
+std::vector<std::string> clangFlagsOf(const Project& project);
+/// Those that change device code. The architecture is left to the caller.
+std::vector<std::string> nvrtcFlagsOf(const Project& project, const std::string& cudaRoot);
+
+/// The architecture that nvcc compiles the code for that a GPU of `deviceArchitecture` will run.
+int targetArchitectureOf(const Project& project, int deviceArchitecture);
+
+} // namespace heddle

@@ -1,0 +1,151 @@
+#include "VariantBuilder.h"
+
+#include "analysis/rounding/Pin.h"
+#include "analysis/rounding/Probe.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace heddle {
+
+namespace {
+
+constexpr int maxPinRounds = 4;
+// With up to this many registers a thread, a block of the largest size still launches.
+constexpr int registersThatAlwaysFit = 64;
+constexpr std::string_view droppedReason = "the search ran out of time";
+
+/// What the binary fuses, provided that moving its arithmetic into probes changes none of it.
+std::optional<Contractions> probe(Compiler& compiler, const Draft& draft, const Binary& binary)
+{
+    const std::optional<DeviceUnit> unit = probeUnit(draft);
+    const Result<Binary> probed = unit ? compiler.compile(*unit, Compiler::Output::AnnotatedPtx) : Error{};
+    if (!probed || arithmeticOf(probed->ptx) != arithmeticOf(binary.ptx))
+        return std::nullopt;
+    return readContractions(probed->ptx);
+}
+
+std::string textOf(const Draft& draft)
+{
+    return kernelDefinition(draft, "", *printBody(draft));
+}
+
+} // namespace
+
+VariantBuilder::VariantBuilder(CompilePool& pool, const Program& program, const LaunchSite& site)
+    : m_pool(pool)
+{
+    const Draft original(program, site);
+    std::ranges::copy_if(original.facts().deviceVariables, std::back_inserter(m_variables),
+                         [](const VariablePtr& variable) {
+                             const Type* type = variable->type;
+                             while (type->kind == Type::Kind::Array && !type->isConst)
+                                 type = type->element;
+                             return !variable->qualifiedName.empty() && !type->isConst;
+                         });
+    m_drafts.emplace("", original);
+    m_original = futureOf({});
+    m_isDropped = std::make_shared<std::atomic<bool>>(false);
+}
+
+const Refusable<Draft>& VariantBuilder::draftOf(const Plan& plan)
+{
+    const std::string key = toString(plan);
+    if (const auto known = m_drafts.find(key); known != m_drafts.end())
+        return known->second;
+    const Refusable<Draft>& before = draftOf({plan.begin(), plan.end() - 1});
+    return m_drafts.emplace(key, before ? applyStep(*before, plan.back()) : before).first->second;
+}
+
+const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
+{
+    const Draft& draft = *draftOf(plan);
+    Future& future = m_builds[textOf(draft)];
+    if (future.valid())
+        return future;
+    std::vector<std::string> variableNames;
+    std::ranges::transform(m_variables, std::back_inserter(variableNames), &Variable::qualifiedName);
+    return future = m_pool.submit([draft, variableNames, original = m_original,
+                                   isDropped = m_isDropped](Compiler& compiler) {
+        return *isDropped ? Refusal{{}, std::string(droppedReason)} : build(compiler, draft, variableNames, original);
+    });
+}
+
+void VariantBuilder::request(const Plan& plan)
+{
+    if (draftOf(plan))
+        futureOf(plan);
+}
+
+bool VariantBuilder::isReady(const Plan& plan, std::chrono::milliseconds patience)
+{
+    return !draftOf(plan) || futureOf(plan).wait_for(patience) == std::future_status::ready;
+}
+
+void VariantBuilder::dropWaiting()
+{
+    *std::exchange(m_isDropped, std::make_shared<std::atomic<bool>>(false)) = true;
+}
+
+Refusable<Variant> VariantBuilder::await(const Plan& plan)
+{
+    const Refusable<Draft>& draft = draftOf(plan);
+    if (!draft)
+        return draft.error();
+    if (const auto& first = futureOf(plan).get(); !first && first.error().reason == droppedReason)
+        m_builds.erase(textOf(*draft));
+    const Refusable<Compiled>& compiled = futureOf(plan).get();
+    if (!compiled)
+        return compiled.error();
+
+    Variant variant{*draft, compiled->variant.binary};
+    adoptPins(variant.draft, compiled->variant.draft);
+    return variant;
+}
+
+// Tasks start in order, so the original's is under way before any task waits for it.
+Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, Draft draft,
+                                                          const std::vector<std::string>& variableNames,
+                                                          const Future& original)
+{
+    const SourceRange place = draft.kernel->nameRange;
+    for (int round = 0; round < maxPinRounds; ++round) {
+        Result<Binary> binary = compiler.compile(draftUnit(draft), Compiler::Output::Binary, variableNames);
+        if (!binary)
+            return Refusal{place, "the run-time compiler rejects it: " + binary.error().message};
+        Compiled compiled{{draft, std::make_shared<const Binary>(std::move(*binary))}};
+        const Binary& built = *compiled.variant.binary;
+        const bool mayFuse = hasProducts(built.ptx);
+        if (mayFuse)
+            compiled.contractions = probe(compiler, draft, built);
+        if (!original.valid())
+            return compiled;
+
+        const Refusable<Compiled>& baseline = original.get();
+        if (!baseline)
+            return baseline.error();
+        const Binary& unchanged = *baseline->variant.binary;
+        if (!draft.mapping && !draft.kernel->launchBounds
+            && built.report.registers > std::max(registersThatAlwaysFit, unchanged.report.registers))
+            return Refusal{place,
+                           fmt::format("with {} registers, a block that the original launches might not fit",
+                                       built.report.registers)};
+        if (!mayFuse && !hasProducts(unchanged.ptx))
+            return compiled;
+        if (!compiled.contractions || !baseline->contractions) {
+            if (arithmeticOf(built.ptx) == arithmeticOf(unchanged.ptx))
+                return compiled;
+            return Refusal{place, "it cannot be shown to round as the original does"};
+        }
+        Refusable<Draft> pinned = pinRounding(draft, *baseline->contractions, *compiled.contractions);
+        if (!pinned)
+            return pinned.error();
+        if (pinned->body == draft.body)
+            return compiled;
+        draft = std::move(*pinned);
+    }
+    return Refusal{place, "its rounding keeps moving away from the original's"};
+}
+
+} // namespace heddle

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ReplayDevice.h"
+#include "analysis/rewrites/Launcher.h"
+#include "core/report/TuneReport.h"
+
+namespace heddle {
+
+/// Why a variant is out.
+struct Rejection {
+    Verdict verdict = Verdict::Wrong;
+    std::string reason;
+};
+
+/// One captured launch, on which variants are checked against the original and timed.
+class Bench {
+public:
+    /// The data and extent of a check.
+    enum class Trial : uint8_t {
+        Captured,
+        Perturbed,
+        Ragged, ///< perturbed, and with a block fewer on each axis, so that tuned blocks overhang the extent
+    };
+
+    Bench(ReplayDevice& device, Variant original, std::vector<VariablePtr> variables, const Snapshot& snapshot,
+          const DeviceProperties& gpu, double kernelTimeoutSeconds);
+
+    /// Why variants cannot be judged here.
+    struct Unfit {
+        std::string reason;
+        bool isOnlyThisLaunch = false;
+    };
+
+    /// Runs the original against itself.
+    Result<Done, Unfit> calibrate();
+
+    /// What the variant's launcher would launch; nothing if it would fall back to the original.
+    std::optional<LaunchValues> launchOf(const Draft& draft, Trial trial = Trial::Captured) const;
+    /// Gives the launch's time in milliseconds. A trial that the original itself fails passes without a run.
+    Result<double, Rejection> check(const Variant& variant, Trial trial);
+    /// Interleaves the variants, which must have passed a check.
+    Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds);
+
+    const Snapshot& snapshot() const { return m_load.snapshot; }
+    double originalMs() const { return m_originalMs; }
+    bool isCacheWarm() const { return !m_load.flushesCache; }
+    const std::vector<std::string>& notes() const { return m_notes; }
+
+private:
+    struct Expectation {
+        Outcome outcome;
+        std::vector<double> tolerances; ///< by region; all zero unless floating-point atomics vary
+    };
+
+    Result<Expectation> expectationFor(Trial trial);
+    void noteWeakResults(const Outcome& outcome);
+    Launch replayOf(const Variant& variant, Trial trial);
+    Worker::Seconds deadlineFor(size_t launches) const;
+
+    ReplayDevice& m_device;
+    Variant m_original;
+    std::vector<VariablePtr> m_variables;
+    LoadSnapshot m_load;
+    double m_kernelTimeoutSeconds;
+    double m_originalMs = 0;
+    std::map<Trial, Expectation> m_expected;
+    std::vector<std::string> m_notes;
+};
+
+/// Whether the order in which the kernel's threads run can change its rounding.
+bool hasFloatingAtomics(const Function& kernel);
+
+} // namespace heddle

@@ -1,0 +1,321 @@
+#include "SiteSearch.h"
+
+#include "core/measure/Statistics.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace heddle {
+
+namespace {
+
+using Trial = Bench::Trial;
+
+constexpr uint32_t warpSize = 32;
+constexpr uint32_t screeningRounds = 3;
+// A first run this much slower than the best is not timed again. The margin covers its cold start.
+constexpr double clearLossFactor = 1.25;
+constexpr double clearLossMarginMs = 0.01;
+constexpr size_t fastestFinalists = 4;
+constexpr double finalMsPerVariant = 40;
+constexpr uint32_t minFinalRounds = 5;
+constexpr uint32_t maxFinalRounds = 41;
+// Blocks narrower than a warp pay only while there are too few threads to give each scheduler a few warps.
+constexpr uint64_t maxNarrowBlocksPerMultiprocessor = 32;
+
+double threadsOf(const Dim3& grid, const Dim3& block)
+{
+    return double(volumeOf(grid)) * double(volumeOf(block));
+}
+
+std::vector<Plan> combinations(const std::vector<Plan>& bodies, const std::vector<Plan>& mappings, bool bodiesVaryFirst)
+{
+    std::vector<Plan> plans;
+    for (const Plan& outer : bodiesVaryFirst ? mappings : bodies) {
+        for (const Plan& inner : bodiesVaryFirst ? bodies : mappings)
+            plans.push_back(bodiesVaryFirst ? PlanSpace::joined(inner, outer) : PlanSpace::joined(outer, inner));
+    }
+    return plans;
+}
+
+} // namespace
+
+SiteSearch::SiteSearch(const SearchContext& context, const Target& target, SiteReport& report, int siteIndex)
+    : m_context(context)
+    , m_target(target)
+    , m_report(report)
+    , m_siteIndex(siteIndex)
+    , m_builder(context.pool, context.program, *target.sites.front())
+{
+}
+
+std::vector<Draft> SiteSearch::run(Clock::duration budget)
+{
+    if (!calibrate())
+        return {};
+    explore(budget);
+    const std::optional<Plan> winner = decide(chooseFinalists());
+    if (!winner)
+        return {};
+
+    std::vector<Draft> drafts{m_builder.await(*winner)->draft};
+    for (auto site = m_target.sites.begin() + 1; site != m_target.sites.end(); ++site) {
+        if (const Refusable<Variant> variant = VariantBuilder(m_context.pool, m_context.program, **site).await(*winner))
+            drafts.push_back(variant->draft);
+    }
+    m_report.plan = toString(*winner);
+    return drafts;
+}
+
+bool SiteSearch::calibrate()
+{
+    const Refusable<Variant> original = m_builder.await({});
+    if (!original) {
+        m_report.notes.push_back("not tuned: " + original.error().reason);
+        return false;
+    }
+    // The first bench is calibrated last, so that its data stays on the device for the search.
+    std::string problem;
+    for (auto snapshot = m_target.snapshots.rbegin(); snapshot != m_target.snapshots.rend(); ++snapshot) {
+        Bench& bench = m_benches.emplace_front(m_context.device, *original, m_builder.variables(), *snapshot,
+                                               m_context.gpu, m_context.options.kernelTimeoutSeconds);
+        const Result<Done, Bench::Unfit> calibrated = bench.calibrate();
+        if (calibrated)
+            continue;
+        m_benches.pop_front();
+        problem = calibrated.error().reason;
+        if (!calibrated.error().isOnlyThisLaunch) {
+            m_benches.clear();
+            break;
+        }
+    }
+    const Result<Timings, Rejection> timings =
+        m_benches.empty() ? Rejection{.reason = problem} : m_benches.front().time({&*original}, screeningRounds);
+    if (!timings) {
+        m_report.notes.push_back("not tuned: " + timings.error().reason);
+        return false;
+    }
+    std::ranges::copy(m_benches.front().notes(), std::back_inserter(m_report.notes));
+    m_report.isCacheWarm = m_benches.front().isCacheWarm();
+    m_originalSamples = timings->samplesMs.front();
+    m_passed.push_back({{}, *original, medianOf(m_originalSamples)});
+    m_tried.insert("");
+    record({},
+           {.verdict = Verdict::Original,
+            .samplesMs = m_originalSamples,
+            .registers = original->binary->report.registers});
+    return true;
+}
+
+void SiteSearch::explore(Clock::duration budget)
+{
+    const Clock::time_point start = Clock::now();
+    const PlanSpace space(m_builder, m_context.options.onlyRewrites);
+    const std::vector<Plan> bodies = space.bodies();
+
+    // Mappings cost no compile, so they go first, under the most promising body that passes its checks.
+    const auto builds = [&](const Plan& body) { return isWorthTrying(body) && m_builder.await(body); };
+    for (const Plan& body : bodies) {
+        if (std::ranges::count(body, &unrollLoops, &Step::rewrite) == 0)
+            m_builder.request(body);
+    }
+    const auto likely = std::ranges::find_if(bodies, [&](const Plan& body) { return body.empty() || builds(body); });
+    screen(combinations({*likely}, space.mappings(), false), start + budget * 35 / 100);
+
+    std::vector<Plan> mappings = best(2, PlanSpace::mappingOf);
+    if (std::ranges::count(mappings, Plan()) == 0)
+        mappings.emplace_back();
+    screen(combinations(bodies, mappings, true), start + budget * 75 / 100);
+
+    // Another body may want another shape.
+    screen(combinations(best(2, PlanSpace::bodyOf), space.reshapings(best(1, PlanSpace::mappingOf).front()), true),
+           start + budget * 9 / 10);
+    screen(combinations(bodies, best(1, PlanSpace::mappingOf), true), start + budget);
+    m_searchTime = Clock::now() - start;
+}
+
+bool SiteSearch::isWorthTrying(const Plan& plan)
+{
+    const Refusable<Draft>& draft = m_builder.draftOf(plan);
+    if (!draft || m_tried.contains(toString(plan)))
+        return false;
+    const Snapshot& snapshot = m_benches.front().snapshot();
+    const std::optional<LaunchValues> launch = m_benches.front().launchOf(*draft);
+    if (!launch || !draft->mapping)
+        return launch.has_value();
+    const bool isNarrow = volumeOf(launch->block) < warpSize;
+    const bool isMostlyIdle =
+        threadsOf(launch->grid, launch->block) > 2 * std::max(threadsOf(snapshot.grid, snapshot.block), 1.0 * warpSize);
+    return !isMostlyIdle
+        && !(isNarrow && volumeOf(launch->grid) > maxNarrowBlocksPerMultiprocessor * m_context.gpu.multiprocessors);
+}
+
+void SiteSearch::screen(const std::vector<Plan>& plans, Clock::time_point deadline)
+{
+    const auto isOver = [&] { return m_context.stop.stop_requested() || Clock::now() > deadline; };
+    std::vector<Plan> chosen;
+    for (const Plan& plan : plans) {
+        if ((!isOver() || (chosen.empty() && m_tried.size() == 1)) && isWorthTrying(plan)) {
+            m_builder.request(plan);
+            chosen.push_back(plan);
+        }
+    }
+    for (const Plan& plan : chosen) {
+        // However small the budget, one plan gets its turn.
+        const auto givesUp = [&] { return m_tried.size() > 1 ? isOver() : m_context.stop.stop_requested(); };
+        do
+            m_context.tick();
+        while (!givesUp() && !m_builder.isReady(plan, std::chrono::milliseconds(20)));
+        if (givesUp())
+            break;
+        screenOne(plan);
+    }
+    m_builder.dropWaiting();
+}
+
+void SiteSearch::screenOne(const Plan& plan)
+{
+    if (!m_tried.insert(toString(plan)).second)
+        return;
+    const Refusable<Variant> variant = m_builder.await(plan);
+    if (!variant)
+        return record(plan, {.verdict = Verdict::Refused, .detail = variant.error().reason});
+
+    Bench& bench = m_benches.front();
+    const auto reject = [&](const Rejection& rejection) {
+        record(plan, {.verdict = rejection.verdict, .detail = rejection.reason});
+    };
+    const Result<double, Rejection> first = bench.check(*variant, Trial::Captured);
+    if (!first)
+        return reject(first.error());
+    std::vector<double> samples{*first};
+    if (*first <= m_passed.front().ms * clearLossFactor + clearLossMarginMs) {
+        const Result<double, Rejection> perturbed = bench.check(*variant, Trial::Perturbed);
+        const Result<Timings, Rejection> timings =
+            perturbed ? bench.time({&*variant}, screeningRounds) : perturbed.error();
+        if (!timings)
+            return reject(timings.error());
+        samples = timings->samplesMs.front();
+    }
+    const double ms = medianOf(samples);
+    m_passed.insert(std::ranges::upper_bound(m_passed, ms, {}, &Entry::ms), {plan, *variant, ms});
+    record(plan,
+           {.verdict = compareTimes(samples, m_originalSamples),
+            .samplesMs = samples,
+            .registers = variant->binary->report.registers});
+}
+
+std::vector<Plan> SiteSearch::best(size_t count, Plan (*partOf)(const Plan&)) const
+{
+    std::vector<Plan> parts;
+    for (const Entry& entry : m_passed) {
+        if (parts.size() < count && std::ranges::count(parts, partOf(entry.plan)) == 0)
+            parts.push_back(partOf(entry.plan));
+    }
+    return parts;
+}
+
+/// The original, the fastest plans, and the fastest of each smaller number of steps, in case it ties.
+std::vector<SiteSearch::Entry> SiteSearch::chooseFinalists()
+{
+    const Plan fastest = m_passed.front().plan;
+    std::vector<Plan> simpler;
+    for (size_t omitted = 0; omitted < fastest.size(); ++omitted) {
+        Plan& plan = simpler.emplace_back(fastest);
+        plan.erase(plan.begin() + ptrdiff_t(omitted));
+    }
+    std::erase_if(simpler, [&](const Plan& plan) { return !isWorthTrying(plan); });
+    for (const Plan& plan : simpler)
+        m_builder.request(plan);
+    for (const Plan& plan : simpler)
+        screenOne(plan);
+
+    std::vector<Entry> finalists{*std::ranges::find(m_passed, Plan(), &Entry::plan)};
+    size_t fewestSteps = allRewrites().size() + 1;
+    for (const Entry& entry : m_passed) {
+        if (entry.plan.empty() || entry.ms > m_passed.front().ms * clearLossFactor)
+            break;
+        if (finalists.size() <= fastestFinalists || entry.plan.size() < fewestSteps)
+            finalists.push_back(entry);
+        fewestSteps = std::min(fewestSteps, entry.plan.size());
+    }
+    return finalists;
+}
+
+std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
+{
+    // A finalist's time is its time on each captured launch, relative to the original's and weighted by the time that
+    // launch stands for in the program.
+    std::map<std::string, double> weightedMs;
+    std::map<std::string, std::vector<double>> mainSamples;
+    for (Bench& bench : m_benches) {
+        std::erase_if(finalists, [&](const Entry& entry) {
+            for (const Trial trial : {Trial::Captured, Trial::Perturbed, Trial::Ragged}) {
+                if (const auto checked = entry.plan.empty() ? 0.0 : bench.check(entry.variant, trial); !checked) {
+                    record(entry.plan,
+                           {.verdict = checked.error().verdict, .detail = checked.error().reason, .isFinalist = true});
+                    return true;
+                }
+            }
+            return false;
+        });
+        if (finalists.size() < 2)
+            return std::nullopt;
+        std::vector<const Variant*> variants;
+        std::ranges::transform(finalists, std::back_inserter(variants),
+                               [](const Entry& entry) { return &entry.variant; });
+        const auto rounds =
+            uint32_t(std::clamp<double>(finalMsPerVariant / bench.originalMs(), minFinalRounds, maxFinalRounds));
+        const Result<Timings, Rejection> timings = bench.time(variants, rounds);
+        if (!timings) {
+            m_report.notes.push_back("the finalists could not be timed: " + timings.error().reason);
+            return std::nullopt;
+        }
+        for (size_t index = 0; index < finalists.size(); ++index) {
+            const std::string name = toString(finalists[index].plan);
+            const std::vector<double>& samples = timings->samplesMs[index];
+            weightedMs[name] +=
+                bench.snapshot().representedMs * medianOf(samples) / medianOf(timings->samplesMs.front());
+            mainSamples.try_emplace(name, samples);
+        }
+    }
+
+    std::vector<Entry> winners;
+    for (Entry& entry : finalists) {
+        const std::string name = toString(entry.plan);
+        const Verdict verdict =
+            entry.plan.empty() ? Verdict::Original : compareTimes(mainSamples[name], mainSamples[""]);
+        record(entry.plan,
+               {.verdict = verdict,
+                .samplesMs = mainSamples[name],
+                .isFinalist = true,
+                .registers = entry.variant.binary->report.registers});
+        entry.ms = weightedMs[name];
+        if (verdict == Verdict::Faster && entry.ms < weightedMs[""] * (1 - noticeableShare))
+            winners.push_back(entry);
+    }
+    if (winners.empty())
+        return std::nullopt;
+    const double fastestMs = std::ranges::min(winners, {}, &Entry::ms).ms;
+    return std::ranges::min(winners, {},
+                            [&](const Entry& entry) {
+                                return std::tuple(entry.ms > fastestMs * (1 + noticeableShare), entry.plan.size(),
+                                                  entry.ms);
+                            })
+        .plan;
+}
+
+void SiteSearch::record(const Plan& plan, VariantResult result)
+{
+    if (m_context.stop.stop_requested())
+        return;
+    result.kernel = m_report.kernel;
+    result.plan = toString(plan);
+    const auto earlier = std::ranges::find(m_report.variants, result.plan, &VariantResult::plan);
+    VariantResult& kept = earlier == m_report.variants.end() ? m_report.variants.emplace_back() : *earlier;
+    kept = std::move(result);
+    kept.site = m_siteIndex;
+    m_context.measured(kept);
+}
+
+} // namespace heddle

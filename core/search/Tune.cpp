@@ -1,0 +1,290 @@
+#include "Tune.h"
+
+#include "FinalRun.h"
+#include "SiteSearch.h"
+#include "analysis/rewrites/Export.h"
+#include "core/analyze/Parsing.h"
+#include "core/build/Flags.h"
+
+#include <QTemporaryDir>
+#include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+
+namespace heddle {
+
+namespace {
+
+// Lets a file be checked for errors on a machine that then turns out to have no GPU.
+constexpr int architectureWithoutGpu = 90;
+// Where progress stands as the search begins and ends.
+constexpr double searchBegins = 0.25;
+constexpr double searchEnds = 0.8;
+// One run in the program is a single sample, so a winner is dropped only if it is no faster there.
+constexpr double keptTimeShare = 0.995;
+
+class Tuning {
+public:
+    Tuning(const Project& project, const TuneOptions& options, const TuneObserver& observer, std::stop_token stop,
+           Toolchain toolchain)
+        : m_project(project)
+        , m_options(options)
+        , m_observer(observer)
+        , m_stop(std::move(stop))
+        , m_toolchain(std::move(toolchain))
+    {
+    }
+
+    Result<TuneReport> run()
+    {
+        if (const Status captured = capture(); !captured)
+            return captured.error();
+        search();
+        // Each round drops a winner or ends, and the last one checks exactly the text that is delivered.
+        while (!m_stop.stop_requested() && !m_winners.empty() && !tryExport()) {
+        }
+        if (m_stop.stop_requested())
+            return cancelled;
+        return m_report;
+    }
+
+private:
+    QString newFolder() { return m_folder.filePath(QString::number(++m_folderCount)); }
+
+    Error about(const std::string& message) const
+    {
+        return m_stop.stop_requested() ? cancelled : Error{m_project.path + ": " + message};
+    }
+
+    Status capture()
+    {
+        if (!m_folder.isValid())
+            return Error{"no temporary folder can be made: " + m_folder.errorString().toStdString()};
+        m_observer.progress("Building the program", 0);
+        m_build.emplace(m_toolchain, m_project, m_project.text, newFolder());
+        const Result<Platform> platform = describePlatform(m_toolchain, m_stop);
+        if (!platform)
+            return platform.error();
+        m_gpu = platform->device;
+
+        Parser parser;
+        const Result<ProgramPtr> program =
+            parseProject(parser, m_project, m_toolchain,
+                         platform->deviceProblem.empty() ? m_gpu.architecture : architectureWithoutGpu);
+        if (!program)
+            return program.error();
+        m_program = *program;
+        if (!m_program->errors.empty())
+            return describeErrors(*m_program);
+        if (!platform->deviceProblem.empty())
+            return Error{"tuning needs a GPU: " + platform->deviceProblem
+                         + ". 'heddle analyze' and 'heddle rewrite' work without one."};
+        if (!m_program->hasMain)
+            return about("there is no main function to run");
+        if (m_program->sites.empty())
+            return about("there is no launch of a kernel that this file defines");
+        if (Status built = m_build->await(m_stop); !built)
+            return built;
+
+        m_observer.progress("Running the program", searchBegins / 2);
+        Result<ProgramRun> original =
+            runProgram(m_toolchain, m_project, m_build->executable(),
+                       captureRequestFor(*m_program, m_options.kernelTimeoutSeconds), newFolder(), m_stop);
+        if (!original)
+            return about(original.error().message);
+        m_original = std::move(*original);
+        m_targets = findTargets(*m_program, m_original.capture, callerLinesOf(m_original.capture, *m_build, m_stop));
+        if (m_targets.empty())
+            return about(
+                "the program ran, but launched none of its kernels; does it need arguments? Give them after '--'");
+
+        m_report = {
+            .device = m_gpu.name, .originalKernelMs = m_original.kernelMs(), .originalElapsedMs = m_original.elapsedMs};
+        for (const Target& target : m_targets) {
+            m_report.sites.push_back({.kernel = target.kernel().qualifiedName(),
+                                      .line = target.sites.front()->launch->range.line(),
+                                      .launches = target.launches,
+                                      .originalMs = target.totalMs});
+        }
+        keepOriginal(FinalCheck::Unchanged, "Nothing was gained, so the source is left as it was.");
+        return Done{};
+    }
+
+    /// Notes each refusal, and returns whether any rewrite is left to try.
+    bool isTunable(const Target& target, SiteReport& report) const
+    {
+        if (!m_options.onlyKernel.empty() && report.kernel != m_options.onlyKernel)
+            return false;
+        bool isOffered = false;
+        const Draft draft(*m_program, *target.sites.front());
+        for (const Rewrite* rewrite : allRewrites()) {
+            if (!m_options.onlyRewrites.empty() && std::ranges::count(m_options.onlyRewrites, rewrite->id) == 0)
+                continue;
+            if (const Refusable<Offer> offer = offerOf(*rewrite, draft))
+                isOffered = true;
+            else
+                report.refusals.push_back({std::string(rewrite->id), offer.error().range.line(), offer.error().reason});
+        }
+        const auto sharesText = [&](const Target& other) {
+            return other.sites.front()->nameRange == target.sites.front()->nameRange;
+        };
+        if (isOffered && &*std::ranges::find_if(m_targets, sharesText) != &target)
+            report.notes.emplace_back(
+                "not tuned: another instantiation of this launch takes more time, and its plan is used");
+        else if (isOffered && target.snapshots.empty())
+            report.notes.push_back("not tuned: "
+                                   + (target.problem.empty() ? "no launch of it was captured" : target.problem));
+        return isOffered && report.notes.empty();
+    }
+
+    void search()
+    {
+        using Clock = SiteSearch::Clock;
+        std::vector<size_t> tunable;
+        double remainingMs = 0;
+        // Short kernels go first, so that time they do not need is left for the long ones.
+        for (size_t index = m_targets.size(); index-- > 0;) {
+            if (isTunable(m_targets[index], m_report.sites[index])) {
+                tunable.push_back(index);
+                remainingMs += m_targets[index].totalMs;
+            }
+        }
+
+        const int architecture = targetArchitectureOf(m_project, m_gpu.architecture);
+        CompilePool pool(m_toolchain, m_project, architecture, m_stop);
+        ReplayDevice device(m_toolchain, architecture / 10 == m_gpu.architecture / 10, m_stop);
+        const std::chrono::duration<double> budget(m_options.budgetSeconds);
+        Clock::duration spent{};
+        for (const size_t index : tunable) {
+            const Target& target = m_targets[index];
+            const std::string activity = "Searching variants of " + target.kernel().qualifiedName();
+            const Clock::time_point start = Clock::now();
+            const auto tick = [&] {
+                const double done = std::min((spent + (Clock::now() - start)) / budget, 1.0);
+                m_observer.progress(activity, std::lerp(searchBegins, searchEnds, done));
+            };
+            tick();
+            // A site's share follows its time, with a floor so that a short kernel still gets a look.
+            const double share = std::max(target.totalMs / remainingMs, 0.25 / double(tunable.size()));
+            const SearchContext context{*m_program, m_options, m_gpu, pool, device, m_stop, m_observer.measured, tick};
+            SiteSearch siteSearch(context, target, m_report.sites[index], int(index));
+            std::vector<Draft> drafts =
+                siteSearch.run(std::chrono::duration_cast<Clock::duration>((budget - spent) * std::min(share, 1.0)));
+            if (!drafts.empty())
+                m_winners[index] = std::move(drafts);
+            spent += siteSearch.searchTime();
+            remainingMs -= target.totalMs;
+        }
+    }
+
+    void keepOriginal(FinalCheck check, std::string detail)
+    {
+        m_winners.clear();
+        m_report.exportText = m_project.text;
+        m_report.finalCheck = check;
+        m_report.finalCheckDetail = std::move(detail);
+        m_report.tunedKernelMs = m_report.originalKernelMs;
+        m_report.tunedElapsedMs = m_report.originalElapsedMs;
+        for (SiteReport& site : m_report.sites) {
+            site.plan.clear();
+            site.tunedMs = site.originalMs;
+        }
+    }
+
+    Result<ProgramRun> observe(const ProgramBuild& build)
+    {
+        return runProgram(m_toolchain, m_project, build.executable(),
+                          {.kernelTimeoutSeconds = m_options.kernelTimeoutSeconds}, newFolder(), m_stop);
+    }
+
+    /// Builds and runs the export of the winners. Returns false if it dropped one and must be tried again.
+    bool tryExport()
+    {
+        std::vector<Draft> drafts;
+        for (const auto& [index, own] : m_winners)
+            std::ranges::copy(own, std::back_inserter(drafts));
+        const Export exported = exportDrafts(*m_program, drafts);
+
+        m_observer.progress("Building the export", searchEnds);
+        ProgramBuild build(m_toolchain, m_project, exported.text, newFolder());
+        const Status built = build.await(m_stop);
+        m_observer.progress("Running the export", (searchEnds + 1) / 2);
+        const Result<ProgramRun> run = built ? observe(build) : built.error();
+        const bool mayVary =
+            std::ranges::any_of(m_targets, [](const Target& target) { return hasFloatingAtomics(target.kernel()); });
+        const RunComparison comparison = run
+            ? compareRuns(m_original, *run, mayVary, [&] { return observe(*m_build); })
+            : RunComparison{FinalCheck::Failed,
+                            "The export failed, so the source is left as it was: " + run.error().message};
+        if (comparison.check == FinalCheck::Failed) {
+            keepOriginal(comparison.check, comparison.detail);
+            return true;
+        }
+        if (dropWinnersThatLost(exported, *run, build)) {
+            if (m_winners.empty())
+                keepOriginal(FinalCheck::Unchanged,
+                             "No gain held up inside the program, so the source is left as it was.");
+            return false;
+        }
+        m_report.exportText = exported.text;
+        m_report.finalCheck = comparison.check;
+        m_report.finalCheckDetail = comparison.detail;
+        m_report.tunedKernelMs = run->kernelMs();
+        m_report.tunedElapsedMs = run->elapsedMs;
+        return true;
+    }
+
+    bool dropWinnersThatLost(const Export& exported, const ProgramRun& run, const ProgramBuild& build)
+    {
+        const std::vector<std::vector<int>> callerLines = callerLinesOf(run.capture, build, m_stop);
+        auto name = exported.kernelNames.begin();
+        bool hasDropped = false;
+        for (size_t index = 0; index < m_targets.size(); ++index) {
+            const auto winner = m_winners.find(index);
+            const auto firstName = name;
+            name += winner == m_winners.end() ? 0 : ptrdiff_t(winner->second.size());
+            const TimeInExport time =
+                timeInExport(m_targets[index], {firstName, name}, exported.edits, run.capture, callerLines);
+            SiteReport& site = m_report.sites[index];
+            site.tunedMs = time.totalMs;
+            if (winner == m_winners.end() || (time.tunedLaunches > 0 && time.totalMs < site.originalMs * keptTimeShare))
+                continue;
+            site.notes.push_back(
+                time.tunedLaunches == 0
+                    ? fmt::format("{} was dropped: inside the program its guards never let it run", site.plan)
+                    : fmt::format("{} was dropped: inside the program it took {:.4g} ms", site.plan, time.totalMs));
+            site.plan.clear();
+            m_winners.erase(winner);
+            hasDropped = true;
+        }
+        return hasDropped;
+    }
+
+    const Project& m_project;
+    const TuneOptions& m_options;
+    const TuneObserver& m_observer;
+    std::stop_token m_stop;
+    Toolchain m_toolchain;
+    QTemporaryDir m_folder;
+    int m_folderCount = 0;
+    std::optional<ProgramBuild> m_build;
+    DeviceProperties m_gpu;
+    ProgramPtr m_program;
+    ProgramRun m_original;
+    std::vector<Target> m_targets;
+    std::map<size_t, std::vector<Draft>> m_winners; ///< by target
+    TuneReport m_report;
+};
+
+} // namespace
+
+Result<TuneReport> tune(const Project& project, const TuneOptions& options, const TuneObserver& observer,
+                        const std::stop_token& stop)
+{
+    Result<Toolchain> toolchain = findToolchain();
+    if (!toolchain)
+        return toolchain.error();
+    return Tuning(project, options, observer, stop, std::move(*toolchain)).run();
+}
+
+} // namespace heddle

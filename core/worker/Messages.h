@@ -1,0 +1,166 @@
+#pragma once
+
+#include "analysis/model/CompilerReport.h"
+#include "analysis/model/DeviceProperties.h"
+#include "core/capture/CaptureFormat.h"
+
+#include <optional>
+#include <variant>
+
+/// A worker reads requests from standard input, and answers each on standard output. Every message is a
+/// MessageHeader and then a WorkerRequest or a WorkerReply.
+namespace heddle {
+
+constexpr uint32_t protocolVersion = 1;
+constexpr uint32_t maxMessageBytes = uint32_t{1} << 30;
+
+struct MessageHeader {
+    uint32_t version = protocolVersion;
+    uint32_t bytes = 0;
+};
+
+struct Failure {
+    std::string message;
+    bool isFatal = false; ///< the device's state is lost, and the worker exits
+
+    void serialize(auto& archive) { archive(message, isFatal); }
+};
+
+struct Acknowledged {
+    void serialize(auto&) { }
+};
+
+struct Binary {
+    std::string ptx;
+    std::string cubin;
+    std::string kernelSymbol;
+    std::vector<std::string> variableSymbols;
+    CompilerReport report;
+
+    void serialize(auto& archive)
+    {
+        archive(ptx, cubin, kernelSymbol, variableSymbols, report.registers, report.sharedBytes, report.stackBytes,
+                report.spillBytes);
+    }
+};
+
+struct Compile {
+    using Reply = Binary;
+    std::string source;
+    std::string kernelName;
+    std::vector<std::string> variableNames;
+    std::vector<std::string> options;
+
+    void serialize(auto& archive) { archive(source, kernelName, variableNames, options); }
+};
+
+struct Platform {
+    std::string compilerVersion;
+    std::string driverVersion;
+    std::string deviceProblem; ///< why there is no device; empty if there is one
+    DeviceProperties device;
+
+    void serialize(auto& archive)
+    {
+        archive(compilerVersion, driverVersion, deviceProblem, device.name, device.architecture, device.multiprocessors,
+                device.maxThreadsPerBlock, device.maxThreadsPerMultiprocessor, device.registersPerBlock,
+                device.registersPerMultiprocessor, device.sharedBytesPerBlock, device.sharedBytesPerBlockOptIn,
+                device.sharedBytesPerMultiprocessor, device.reservedSharedBytesPerBlock, device.l2Bytes,
+                device.memoryBusBits, device.memoryClockKhz, device.clockKhz);
+    }
+};
+
+/// Creates no context, so it leaves the GPU free for the user's program.
+struct DescribePlatform {
+    using Reply = Platform;
+
+    void serialize(auto&) { }
+};
+
+/// Floating-point numbers in a region: at `offset`, and every `stride` bytes from there.
+struct FloatField {
+    uint32_t region = 0;
+    uint64_t offset = 0;
+    uint64_t stride = 0;
+    uint32_t bytes = 0;
+
+    void serialize(auto& archive) { archive(region, offset, stride, bytes); }
+};
+
+/// Replaces the memory that replays run on.
+struct LoadSnapshot {
+    using Reply = Acknowledged;
+    Snapshot snapshot;
+    std::vector<FloatField> floats;
+    bool flushesCache = false; ///< before each timed launch
+
+    void serialize(auto& archive) { archive(snapshot, floats, flushesCache); }
+};
+
+struct LoadKernel {
+    using Reply = Acknowledged;
+    uint32_t id = 0;
+    std::string image; ///< a cubin or PTX
+    std::string symbol;
+    std::vector<std::array<std::string, 2>> variables; ///< each one's symbol in the snapshot, and in the image
+
+    void serialize(auto& archive) { archive(id, image, symbol, variables); }
+};
+
+struct Launch {
+    uint32_t kernel = 0;
+    Dim3 grid{};
+    Dim3 block{};
+    uint32_t sharedBytes = 0;
+    std::vector<std::string> arguments; ///< with pointers as the program had them
+
+    void serialize(auto& archive) { archive(kernel, grid, block, sharedBytes, arguments); }
+};
+
+struct Outcome {
+    struct OfRegion {
+        uint64_t hash = 0; ///< of its bytes and the guard bytes around it
+        bool isChanged = false;
+        double distance = 0; ///< the largest difference of its floating-point numbers from the reference's
+        uint64_t floatCount = 0;
+        uint64_t nanCount = 0;
+        uint64_t zeroCount = 0;
+
+        void serialize(auto& archive) { archive(hash, isChanged, distance, floatCount, nanCount, zeroCount); }
+    };
+    std::vector<OfRegion> regions;
+    double ms = 0;
+
+    void serialize(auto& archive) { archive(regions, ms); }
+};
+
+/// Runs one launch on restored memory, and describes that memory afterwards.
+struct Check {
+    using Reply = Outcome;
+    Launch launch;
+    bool perturbs = false; ///< first changes every floating-point number a little
+    bool inspects = false; ///< counts NaNs and zeros
+    std::optional<Launch> reference; ///< run first, to measure distances from
+
+    void serialize(auto& archive) { archive(launch, perturbs, inspects, reference); }
+};
+
+struct Timings {
+    std::vector<std::vector<double>> samplesMs; ///< for each launch
+
+    void serialize(auto& archive) { archive(samplesMs); }
+};
+
+/// Times each launch once in every round. All must have been checked, which also warms them up.
+struct Time {
+    using Reply = Timings;
+    std::vector<Launch> launches;
+    uint32_t rounds = 0;
+
+    void serialize(auto& archive) { archive(launches, rounds); }
+};
+
+using WorkerRequest = std::variant<DescribePlatform, Compile, LoadSnapshot, LoadKernel, Check, Time>;
+using WorkerReply = std::variant<Failure, Acknowledged, Platform, Binary, Outcome, Timings>;
+
+} // namespace heddle
