@@ -19,6 +19,7 @@
 #include <QStackedWidget>
 #include <QStatusBar>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace heddle::ui {
 
@@ -68,6 +69,7 @@ MainWindow::MainWindow(const Project& settings, GpuCalls gpuCalls)
     , m_suggestions(new SuggestionList)
     , m_benchmark(new BenchmarkPanel(m_tuneRunner, settings.programArguments))
     , m_results(new ResultsPane)
+    , m_resultsDock(newDock("resultsDock", tr("Timings"), m_results))
     , m_analysisStatus(newPlainLabel("analysisStatus", this))
     , m_formatStatus(new QLabel(this))
 {
@@ -131,17 +133,16 @@ void MainWindow::createLayout()
 
     QDockWidget* suggestions =
         newDock("suggestionsDock", tr("Suggestions"), newColumn(m_suggestions, m_benchmark, m_suggestions));
-    QDockWidget* results = newDock("resultsDock", tr("Timings"), m_results);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDockWidget(Qt::RightDockWidgetArea, suggestions);
-    addDockWidget(Qt::BottomDockWidgetArea, results);
+    addDockWidget(Qt::BottomDockWidgetArea, m_resultsDock);
     suggestions->hide();
-    results->hide();
-    const auto showDocks = [=, this] {
+    m_resultsDock->hide();
+    const auto showDocks = [this, suggestions] {
         suggestions->show();
-        results->show();
+        m_resultsDock->show();
         resizeDocks({suggestions}, {width() / 3}, Qt::Horizontal);
-        resizeDocks({results}, {height() * 2 / 5}, Qt::Vertical);
+        resizeDocks({m_resultsDock}, {m_resultsDock->minimumSizeHint().height()}, Qt::Vertical);
     };
     connect(m_document, &Document::opened, this, showDocks, Qt::SingleShotConnection);
 
@@ -209,7 +210,7 @@ void MainWindow::connectAnalysis()
         m_overlay->setRemarks({});
         m_suggestions->setRemarks({});
         m_banner->showError(message);
-        m_analysisFailure = m_banner->message();
+        m_analysisFailure = message;
         setAnalysisStatus(tr("The analysis failed"), false);
     });
 
@@ -274,8 +275,7 @@ void MainWindow::analyse()
 
 void MainWindow::showAnalysis(const Analysis& analysis, bool isComplete)
 {
-    if (m_banner->message() == m_analysisFailure)
-        m_banner->hide();
+    m_banner->withdraw(m_analysisFailure);
     const QList<Remark> remarks = remarksOf(analysis);
     m_overlay->setRemarks(remarks);
     m_suggestions->setRemarks(remarks);
@@ -310,6 +310,8 @@ void MainWindow::benchmark(const TuneOptions& options)
     project.programArguments = m_benchmark->programArguments();
     m_banner->hide();
     dropReport(tr("Benchmarking…"));
+    // Until there is something to plot, the editor has the room.
+    resizeDocks({m_resultsDock}, {std::max(m_resultsDock->height(), height() * 2 / 5)}, Qt::Vertical);
     m_tuneRunner->start(std::move(project), options);
 }
 
@@ -337,7 +339,12 @@ void MainWindow::takeReport(const TuneReport& report, const Project& tuned)
                                 "Export writes the tuned source, which lacks them."));
     } else {
         m_editor->replaceSource(report.exportText);
-        m_banner->showNotice(tr("The editor now holds the tuned source. Undo takes it back; Save or Export keeps it."));
+        const QString notice =
+            tr("The editor now holds the tuned source. Undo takes it back; Save or Export keeps it.");
+        m_banner->showNotice(notice);
+        connect(
+            m_document, &Document::edited, this, [this, notice] { m_banner->withdraw(notice); },
+            Qt::SingleShotConnection);
     }
 }
 

@@ -85,6 +85,7 @@ private:
     SuggestionList* m_suggestions;
     BenchmarkPanel* m_benchmark;
     ResultsPane* m_results;
+    QDockWidget* m_resultsDock;
     QLabel* m_analysisStatus;
     QLabel* m_formatStatus;
     QAction* m_exportAction = nullptr;

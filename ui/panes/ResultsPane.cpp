@@ -7,7 +7,6 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QPushButton>
-#include <QStackedWidget>
 #include <map>
 
 namespace heddle::ui {
@@ -67,7 +66,7 @@ ResultsPane::ResultsPane(QWidget* parent)
     , m_export(new QPushButton(tr("Export…"), this))
     , m_sites(new QComboBox(this))
     , m_caption(newDimLabel("caption", this))
-    , m_picture(new QStackedWidget(this))
+    , m_placeholder(newDimLabel("placeholder", this))
     , m_plot(new TimingPlot(this))
 {
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -78,11 +77,8 @@ ResultsPane::ResultsPane(QWidget* parent)
     m_sites->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_sites->setMinimumContentsLength(20);
 
-    QLabel* placeholder = newDimLabel("placeholder", this);
-    placeholder->setText(tr("A benchmark plots each variant's measured time here, against the original's."));
-    placeholder->setAlignment(Qt::AlignCenter);
-    m_picture->addWidget(placeholder);
-    m_picture->addWidget(m_plot);
+    m_placeholder->setText(tr("A benchmark plots each variant's measured time here, against the original's."));
+    m_placeholder->setAlignment(Qt::AlignCenter);
 
     auto* summaryRow = new QHBoxLayout;
     summaryRow->addWidget(m_summary, 1);
@@ -94,7 +90,8 @@ ResultsPane::ResultsPane(QWidget* parent)
     layout->setContentsMargins(8, 4, 6, 4);
     layout->setSpacing(4);
     layout->addLayout(summaryRow);
-    layout->addWidget(m_picture, 1);
+    layout->addWidget(m_placeholder, 1);
+    layout->addWidget(m_plot, 1);
     layout->addLayout(siteRow);
 
     m_refreshTimer.setSingleShot(true);
@@ -140,7 +137,8 @@ void ResultsPane::refresh()
     const bool hasSite = row >= 0 && row < m_model->rowCount();
     const SiteTimings site = hasSite ? m_model->at(row) : SiteTimings();
     m_plot->setTimings(site);
-    m_picture->setCurrentIndex(hasSite ? 1 : 0);
+    m_placeholder->setVisible(!hasSite);
+    m_plot->setVisible(hasSite);
     m_sites->setVisible(hasSite);
     m_caption->setText(hasSite ? captionOf(site, m_device) : QString());
 }

@@ -8,7 +8,6 @@
 class QComboBox;
 class QLabel;
 class QPushButton;
-class QStackedWidget;
 
 namespace heddle::ui {
 
@@ -42,7 +41,7 @@ private:
     QPushButton* m_export;
     QComboBox* m_sites;
     QLabel* m_caption;
-    QStackedWidget* m_picture;
+    QLabel* m_placeholder;
     TimingPlot* m_plot;
 };
 

@@ -85,7 +85,7 @@ TimingPlot::TimingPlot(QWidget* parent)
     m_baseline->setPen(QPen(theme.warning, 1.5, Qt::DashLine));
     styleLabel(m_baselineLabel, theme.ink, font());
     m_baselineLabel->position->setTypeX(QCPItemPosition::ptAxisRectRatio);
-    m_baselineLabel->setPositionAlignment(Qt::AlignLeft | Qt::AlignBottom);
+    m_baselineLabel->position->setParentAnchorY(m_baseline->point1);
 
     m_winnerRing->setStyle(QCPItemTracer::tsCircle);
     m_winnerRing->setSize(14);
@@ -171,7 +171,10 @@ void TimingPlot::placeBaseline()
         return;
     m_baseline->point1->setCoords(0, m_original->medianMs);
     m_baseline->point2->setCoords(1, m_original->medianMs);
-    m_baselineLabel->position->setCoords(0.005, m_original->medianMs);
+    // The dots rise to the right, so they leave room above the line's left end or below its right end.
+    const bool isLeftFree = m_ranked.isEmpty() || m_ranked[m_ranked.size() / 4].medianMs < m_original->medianMs;
+    m_baselineLabel->position->setCoords(isLeftFree ? QPointF(0.005, -2) : QPointF(0.995, 3));
+    m_baselineLabel->setPositionAlignment(isLeftFree ? Qt::AlignLeft | Qt::AlignBottom : Qt::AlignRight | Qt::AlignTop);
     m_baselineLabel->setText(tr("Original: %1").arg(formatMs(m_original->medianMs)));
 }
 

@@ -44,6 +44,12 @@ void Banner::showNotice(const QString& message)
     present(message, Theme::current().accent);
 }
 
+void Banner::withdraw(const QString& message)
+{
+    if (message.trimmed() == m_text->toPlainText())
+        hide();
+}
+
 QString Banner::message() const
 {
     return m_text->toPlainText();

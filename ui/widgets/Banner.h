@@ -15,6 +15,8 @@ public:
 
     void showError(const QString& message);
     void showNotice(const QString& message);
+    /// Hides the banner, unless it has gone on to another message.
+    void withdraw(const QString& message);
     QString message() const;
 
 private:

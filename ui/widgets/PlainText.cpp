@@ -20,6 +20,7 @@ QLabel* newDimLabel(const QString& objectName, QWidget* parent)
     QPalette palette = label->palette();
     palette.setColor(QPalette::WindowText, Theme::current().dimInk);
     label->setPalette(palette);
+    label->setForegroundRole(QPalette::WindowText);
     return label;
 }
 
