@@ -1,0 +1,12 @@
+add_library(heddle_core_test_support STATIC ForcedExports.cpp ForcedExports.h)
+target_link_libraries(heddle_core_test_support PUBLIC heddle_core heddle_test_support Qt6::Concurrent)
+add_dependencies(heddle_core_test_support heddle_helpers)
+
+file(GLOB tests CONFIGURE_DEPENDS tst_*.cpp)
+foreach(test ${tests})
+    if(test MATCHES OnGpu)
+        heddle_test(${test} LIBRARIES heddle_core_test_support LABELS gpu)
+    else()
+        heddle_test(${test} LIBRARIES heddle_core_test_support heddle_cpu_runner)
+    endif()
+endforeach()
