@@ -33,14 +33,18 @@ struct ScriptedTuner {
     std::vector<VariantResult> variants{timed("", 4, Verdict::Original), timed("slow", 8, Verdict::Slower),
                                         timed("<b>simple</b>", 2, Verdict::Faster),
                                         timed("fast", 1.99, Verdict::Faster), timed("wrong", 1, Verdict::Wrong)};
-    Result<TuneReport> result = TuneReport{
-        .device = "Test GPU",
-        .sites = {{.kernel = "twice", .line = 7, .plan = "<b>simple</b>", .isCacheWarm = true, .variants = variants}},
-        .exportText = tunedSource,
-        .finalCheck = FinalCheck::Same,
-        .finalCheckDetail = "The export gave the same results.",
-        .originalKernelMs = 4,
-        .tunedKernelMs = 2};
+    Result<TuneReport> result = TuneReport{.device = "Test GPU",
+                                           .sites = {{.kernel = "twice",
+                                                      .line = 7,
+                                                      .plan = "<b>simple</b>",
+                                                      .originalMs = 4,
+                                                      .isCacheWarm = true,
+                                                      .variants = variants}},
+                                           .exportText = tunedSource,
+                                           .finalCheck = FinalCheck::Same,
+                                           .finalCheckDetail = "The export gave the same results.",
+                                           .originalKernelMs = 4,
+                                           .tunedKernelMs = 2};
     std::atomic<bool> mayFinish = true;
     std::atomic<bool> wasStopped = false;
     std::atomic<int> runs = 0;
@@ -177,7 +181,7 @@ private slots:
     {
         m_tuner->mayFinish = false;
         m_tuner->variants.push_back(timed("fast", 1.5));
-        m_tuner->variants.push_back(timed("elsewhere", 3, Verdict::Unclear, 1));
+        m_tuner->variants.insert(m_tuner->variants.begin(), timed("elsewhere", 3, Verdict::Unclear, 1));
         m_driver->click("benchmark");
         auto* plot = m_driver->find<TimingPlot>();
         QTRY_COMPARE(plot->winnerLabel(), "Fastest so far: 1.50 ms, fast");
@@ -192,7 +196,7 @@ private slots:
                     .startsWith("<b>simple</b>\nMedian 2.00 ms, from 1.80 ms to 2.40 ms"));
         QVERIFY(WindowDriver::toolTipAt(plot, plot->dotPosition(3)).startsWith("slow\n"));
 
-        QTest::keyClick(m_driver->find<QComboBox>(), Qt::Key_Down);
+        QTest::keyClick(m_driver->find<QComboBox>(), Qt::Key_Up);
         QCOMPARE(plot->dotCount(), 1);
     }
 

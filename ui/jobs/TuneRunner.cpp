@@ -49,7 +49,7 @@ void TuneRunner::takeRequirements(const std::vector<Requirement>& requirements)
 {
     const auto unmet = std::ranges::find(requirements, false, &Requirement::isMet);
     if (unmet != requirements.end())
-        m_obstacle = QString::fromStdString(unmet->name + ": " + unmet->found + '\n' + unmet->remedy).trimmed();
+        m_obstacle = QString::fromStdString(unmet->name + ": " + unmet->found + " (" + unmet->remedy + ").");
     setState(unmet == requirements.end() ? State::Ready : State::Unavailable);
 }
 

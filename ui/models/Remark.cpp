@@ -73,8 +73,10 @@ QList<Remark> adviceOf(const Analysis& analysis)
         for (const Finding& finding : kernel.findings)
             remarks << remarkOf(finding, kernel.kernel, program);
     }
-    for (const Diagnostic& note : program.notes)
-        remarks << remarkOf(note, Remark::Kind::Note, QObject::tr("Note"), program);
+    for (const auto* notes : {&program.notes, &analysis.notes}) {
+        for (const Diagnostic& note : *notes)
+            remarks << remarkOf(note, Remark::Kind::Note, QObject::tr("Note"), program);
+    }
     return remarks + refusals;
 }
 

@@ -75,6 +75,14 @@ void SiteTimingsModel::complete(const TuneReport& report)
     }
 }
 
+int SiteTimingsModel::costliestRow() const
+{
+    const auto costOf = [](const SiteTimings& site) {
+        return std::pair(!site.byPlan.isEmpty(), site.outcome ? site.outcome->originalMs : 0);
+    };
+    return int(std::ranges::max_element(m_sites, {}, costOf) - m_sites.begin());
+}
+
 int SiteTimingsModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : int(m_sites.size());

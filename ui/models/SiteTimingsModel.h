@@ -40,6 +40,8 @@ public:
     /// Rows that are there already stay in place.
     void complete(const TuneReport& report);
     const SiteTimings& at(int row) const { return m_sites[row]; }
+    /// Of the searched sites, the one on which the program spent most time.
+    int costliestRow() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;

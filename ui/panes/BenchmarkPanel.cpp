@@ -112,7 +112,7 @@ QString BenchmarkPanel::note() const
     case TuneRunner::State::Probing:
         return tr("Looking for a GPU and the CUDA compiler…");
     case TuneRunner::State::Unavailable:
-        return tr("This machine cannot benchmark.\n%1").arg(m_runner->obstacle());
+        return tr("This machine cannot benchmark. %1").arg(m_runner->obstacle());
     case TuneRunner::State::Running:
         return m_activity;
     case TuneRunner::State::Cancelling:

@@ -15,6 +15,12 @@ namespace {
 
 constexpr int refreshIntervalMs = 150;
 
+/// A compiler's output may follow it.
+QString firstLineOf(const std::string& text)
+{
+    return QString::fromStdString(text.substr(0, text.find('\n')));
+}
+
 QString summaryOf(const TuneReport& report)
 {
     QString times = formatMs(report.originalKernelMs);
@@ -24,7 +30,7 @@ QString summaryOf(const TuneReport& report)
                     .arg(times, formatMs(report.tunedKernelMs),
                          QString::number(report.originalKernelMs / report.tunedKernelMs, 'f', 2));
     }
-    return ResultsPane::tr("Time in kernels: %1. %2").arg(times, QString::fromStdString(report.finalCheckDetail));
+    return ResultsPane::tr("Time in kernels: %1. %2").arg(times, firstLineOf(report.finalCheckDetail));
 }
 
 QString countsOf(const SiteTimings& site)
@@ -51,9 +57,9 @@ QString captionOf(const SiteTimings& site, const QString& device)
                           countsOf(site)};
     if (site.outcome->plan.empty())
         sentences << ResultsPane::tr("The original stays.");
-    QStringList lines{sentences.join(' ')};
+    QStringList lines{site.byPlan.isEmpty() ? ResultsPane::tr("No variant was tried here.") : sentences.join(' ')};
     for (const std::string& note : site.outcome->notes)
-        lines << QString::fromStdString(note);
+        lines << firstLineOf(note);
     return lines.join('\n');
 }
 
@@ -98,6 +104,9 @@ ResultsPane::ResultsPane(QWidget* parent)
     m_refreshTimer.setInterval(refreshIntervalMs);
     connect(&m_refreshTimer, &QTimer::timeout, this, &ResultsPane::refresh);
     connect(m_sites, &QComboBox::currentIndexChanged, this, &ResultsPane::refresh);
+    connect(m_sites, &QComboBox::activated, this, [this] { m_hasUserChosenSite = true; });
+    connect(m_model, &QAbstractItemModel::rowsInserted, this,
+            [this](const QModelIndex&, int row) { proposeSite(row); });
     connect(m_export, &QPushButton::clicked, this, &ResultsPane::exportRequested);
     reset();
 }
@@ -105,6 +114,7 @@ ResultsPane::ResultsPane(QWidget* parent)
 void ResultsPane::reset(const QString& status)
 {
     m_model->clear();
+    m_hasUserChosenSite = false;
     m_export->setEnabled(false);
     setStatus(status);
     refresh();
@@ -126,9 +136,17 @@ void ResultsPane::showReport(const TuneReport& report)
 {
     m_device = QString::fromStdString(report.device);
     m_model->complete(report);
+    proposeSite(m_model->costliestRow());
     m_export->setEnabled(true);
     setStatus(summaryOf(report));
     refresh();
+}
+
+/// The plot follows the search from site to site, until the user chooses one.
+void ResultsPane::proposeSite(int row)
+{
+    if (!m_hasUserChosenSite)
+        m_sites->setCurrentIndex(row);
 }
 
 void ResultsPane::refresh()

@@ -33,9 +33,11 @@ signals:
 
 private:
     void refresh();
+    void proposeSite(int row);
 
     SiteTimingsModel* m_model;
     QString m_device;
+    bool m_hasUserChosenSite = false;
     QTimer m_refreshTimer;
     QLabel* m_summary;
     QPushButton* m_export;
