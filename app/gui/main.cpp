@@ -2,6 +2,7 @@
 #include "ui/MainWindow.h"
 
 #include <QApplication>
+#include <QTimer>
 #include <cstdio>
 #include <fmt/format.h>
 
@@ -30,7 +31,10 @@ void printUnlessPlatformRemark(QtMsgType, const QMessageLogContext&, const QStri
 
 int saveScreenshot(ui::MainWindow& window, const QString& path)
 {
-    QObject::connect(&window, &ui::MainWindow::becameIdle, qApp, [] { QApplication::exit(); }, Qt::QueuedConnection);
+    // Nested layouts take a few turns of the event loop to make room for the last texts.
+    constexpr int settlingMs = 100;
+    QObject::connect(&window, &ui::MainWindow::becameIdle,
+                     [] { QTimer::singleShot(settlingMs, [] { QApplication::exit(); }); });
     QApplication::exec();
     return window.grab().save(path, "PNG") ? 0 : fail(path.toStdString() + ": cannot be written");
 }

@@ -25,6 +25,7 @@ private slots:
         WindowDriver driver;
         // A picture of a failure is worth as much as one of a success.
         const QScopeGuard screenshot([&] {
+            QTest::qWait(200);
             if (const QString path = qEnvironmentVariable("HEDDLE_SCREENSHOT"); !path.isEmpty())
                 QVERIFY(driver.window.grab().save(path));
         });
