@@ -27,7 +27,10 @@ Result<GuiArguments> parseGuiArguments(const std::vector<std::string>& words)
     if (parser.isSet("screenshot") && parser.value("screenshot").isEmpty())
         return Error{"--screenshot needs a file name."};
 
-    return GuiArguments{parser.positionalArguments().value(0), parser.value("screenshot"), *settings, parser.isSet("help")};
+    return GuiArguments{.file = parser.positionalArguments().value(0),
+                        .screenshot = parser.value("screenshot"),
+                        .settings = *settings,
+                        .wantsHelp = parser.isSet("help")};
 }
 
 } // namespace heddle
