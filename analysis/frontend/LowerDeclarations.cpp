@@ -130,6 +130,7 @@ void Lowering::describeRecord(CXType clangType, Type& type)
 {
     if (type.bytes == 0)
         return;
+    type.alignment = clang_Type_getAlignOf(clangType);
     std::vector<CXCursor> fields;
     const auto collect = [](CXCursor field, CXClientData list) {
         static_cast<std::vector<CXCursor>*>(list)->push_back(field);

@@ -39,6 +39,20 @@ struct Loop {
     Polynomial bound;
 };
 
+/// A condition that code runs under. The lists of them may be incomplete: a `switch` and most jumps give none.
+struct Guard {
+    enum class Kind : uint8_t {
+        Branch,
+        Loop,
+        Exit, ///< an earlier `if (...) return;`
+    };
+
+    Kind kind = Kind::Branch;
+    NodePtr node; ///< the condition
+    Polynomial condition;
+    bool holds = true; ///< false where the code runs if the condition fails
+};
+
 struct Access {
     enum class Kind : uint8_t { Load, Store, Atomic };
 
@@ -50,6 +64,8 @@ struct Access {
     const Type* type = nullptr;
     std::vector<const Node*> statements; ///< those around it, outermost first, through calls
     std::vector<size_t> loops; ///< those around it, outermost first, as indices into KernelFacts::loops
+    std::vector<size_t> guards; ///< likewise, into KernelFacts::guards
+    std::vector<const Node*> calls; ///< that lead from the kernel to `function`
 
     bool writes() const { return kind != Kind::Load; }
     bool isInside(const NodePtr& statement) const;
@@ -62,12 +78,16 @@ struct Cooperation {
     Kind kind = Kind::Unseen;
     NodePtr node;
     std::string what; ///< a noun phrase for messages
+    size_t accessesBefore = 0; ///< its place in program order
+    std::vector<size_t> loops; ///< as for an Access
+    std::vector<size_t> guards;
 };
 
 /// What one thread of a kernel does, with callees followed. Where unsure, it errs towards more effects.
 struct KernelFacts {
     std::vector<Access> accesses; ///< in program order; scalars in registers are left out
     std::vector<Loop> loops;
+    std::vector<Guard> guards;
     std::vector<Cooperation> cooperation;
     std::vector<const Function*> callees; ///< the user's, each once
     std::vector<VariablePtr> deviceVariables; ///< `__device__` and `__constant__` variables that it names

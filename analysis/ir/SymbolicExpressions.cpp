@@ -59,7 +59,7 @@ bool SymbolicThread::isTracked(const Variable& variable) const
 
 void SymbolicThread::cooperate(Cooperation::Kind kind, const NodePtr& node, std::string what)
 {
-    m_facts.cooperation.push_back({kind, node, std::move(what)});
+    m_facts.cooperation.push_back({kind, node, std::move(what), m_facts.accesses.size(), m_loops, m_guards});
 }
 
 void SymbolicThread::record(Access::Kind kind, const Value& place, const NodePtr& node, const Type* type)
@@ -75,7 +75,8 @@ void SymbolicThread::record(Access::Kind kind, const Value& place, const NodePtr
     }
     if (root.kind == Root::Kind::Shared)
         cooperate(Cooperation::Kind::SharedMemory, node, fmt::format("the shared variable '{}'", root.name));
-    m_facts.accesses.push_back({kind, node, m_frames.back().function, root, place.number, type, m_statements, m_loops});
+    m_facts.accesses.push_back(
+        {kind, node, m_frames.back().function, root, place.number, type, m_statements, m_loops, m_guards, m_calls});
 }
 
 void SymbolicThread::unseen(const NodePtr& node, std::string what)
@@ -140,7 +141,9 @@ SymbolicThread::Value SymbolicThread::valueOf(const NodePtr& node)
         const Polynomial condition = valueOf(node->child(0)).number;
         Value one;
         Value other;
-        branch([&] { one = valueOf(node->child(1)); }, [&] { other = valueOf(node->child(2)); });
+        branch(
+            {Guard::Kind::Branch, node->child(0), condition}, [&] { one = valueOf(node->child(1)); },
+            [&] { other = valueOf(node->child(2)); });
         if (node->type->isIntegral())
             return {.number = operation("select", {condition, one.number, other.number})};
         return merged(one, other);
@@ -181,10 +184,12 @@ SymbolicThread::Value SymbolicThread::placeOf(const NodePtr& wrapped)
     if (isPlace(*node))
         return call(node);
     if (node->is(Kind::Conditional)) {
-        valueOf(node->child(0));
+        const Polynomial condition = valueOf(node->child(0)).number;
         Value one;
         Value other;
-        branch([&] { one = placeOf(node->child(1)); }, [&] { other = placeOf(node->child(2)); });
+        branch(
+            {Guard::Kind::Branch, node->child(0), condition}, [&] { one = placeOf(node->child(1)); },
+            [&] { other = placeOf(node->child(2)); });
         return merged(one, other);
     }
     if (node->is(Kind::Cast) && isPlace(*uncast(node)) && (!node->text.empty() || !node->type->isScalar()))
@@ -313,7 +318,7 @@ SymbolicThread::Value SymbolicThread::binary(const NodePtr& node)
     Value right;
     const auto evaluateRight = [&] { right = valueOf(node->child(1)); };
     if (node->text == "&&" || node->text == "||")
-        branch(evaluateRight, [] { });
+        branch({Guard::Kind::Branch, node->child(0), left.number, node->text == "&&"}, evaluateRight, [] { });
     else
         evaluateRight();
     return node->text == "," ? right : combine(node->text, left, *node->child(0)->type, right, *node->child(1)->type);
@@ -369,7 +374,9 @@ SymbolicThread::Value SymbolicThread::call(const NodePtr& node)
         m_values[parameter] = value;
 
     m_frames.push_back(std::move(frame));
+    m_calls.push_back(node.get());
     execute(callee->body);
+    m_calls.pop_back();
     const std::vector<Value> results = std::move(m_frames.back().results);
     m_frames.pop_back();
     for (const VariablePtr& parameter : callee->parameters)

@@ -32,6 +32,13 @@ bool isInvariant(const NodePtr& expression, const std::set<const Variable*>& ass
     });
 }
 
+bool endsWithReturn(const NodePtr& statement)
+{
+    if (statement && statement->is(Kind::Block) && !statement->children.empty())
+        return endsWithReturn(statement->children.back());
+    return statement && statement->is(Kind::Return);
+}
+
 } // namespace
 
 KernelFacts deriveFacts(const Function& kernel, const NodePtr& body)
@@ -73,16 +80,18 @@ void SymbolicThread::execute(const NodePtr& node)
     case Kind::Declarations:
     case Kind::Expression:
     case Kind::Pragma:
-    case Kind::Macro:
+    case Kind::Macro: {
+        const size_t outerGuards = m_guards.size();
         for (const NodePtr& child : node->children)
             execute(child);
+        m_guards.resize(outerGuards);
         break;
+    }
     case Kind::Declare:
         declare(node->variable, node->child(0));
         break;
     case Kind::If:
-        valueOf(node->child(0));
-        branch([&] { execute(node->child(1)); }, [&] { execute(node->child(2)); });
+        executeIf(node);
         break;
     case Kind::For:
     case Kind::While:
@@ -144,6 +153,16 @@ SymbolicThread::Value SymbolicThread::initialValue(const VariablePtr& variable, 
     return copiesArgument && !m_facts.escaped.contains(variable.get()) ? copied : own;
 }
 
+void SymbolicThread::executeIf(const NodePtr& node)
+{
+    const Polynomial condition = valueOf(node->child(0)).number;
+    branch(
+        {Guard::Kind::Branch, node->child(0), condition}, [&] { execute(node->child(1)); },
+        [&] { execute(node->child(2)); });
+    if (endsWithReturn(node->child(1)))
+        enterGuard({Guard::Kind::Exit, node->child(0), condition, false});
+}
+
 void SymbolicThread::executeLoop(const NodePtr& node)
 {
     const bool isFor = node->is(Kind::For);
@@ -166,8 +185,9 @@ void SymbolicThread::executeLoop(const NodePtr& node)
     m_loops.push_back(m_facts.loops.size());
     m_facts.loops.push_back(std::move(loop));
 
+    const size_t outerGuards = m_guards.size();
     if (condition && !node->is(Kind::DoWhile))
-        valueOf(condition);
+        enterGuard({Guard::Kind::Loop, condition, valueOf(condition).number});
     execute(loopBody(*node));
     // A `continue` may have skipped any of the body's assignments.
     forget(assignedIn({loopBody(*node)}));
@@ -175,6 +195,7 @@ void SymbolicThread::executeLoop(const NodePtr& node)
     if (node->is(Kind::DoWhile))
         valueOf(condition);
 
+    m_guards.resize(outerGuards);
     m_loops.pop_back();
     forget(assigned);
 }
@@ -227,12 +248,24 @@ void SymbolicThread::executeSwitch(const NodePtr& node)
     forget(std::exchange(m_switchAssigned, outer));
 }
 
-void SymbolicThread::branch(const std::function<void()>& one, const std::function<void()>& other)
+void SymbolicThread::enterGuard(Guard guard)
 {
+    m_guards.push_back(m_facts.guards.size());
+    m_facts.guards.push_back(std::move(guard));
+}
+
+void SymbolicThread::branch(Guard guard, const std::function<void()>& one, const std::function<void()>& other)
+{
+    const size_t outerGuards = m_guards.size();
     Environment before = m_values;
+    enterGuard(guard);
     one();
+    m_guards.resize(outerGuards);
     const Environment afterOne = std::exchange(m_values, std::move(before));
+    guard.holds = !guard.holds;
+    enterGuard(std::move(guard));
     other();
+    m_guards.resize(outerGuards);
     for (auto& [variable, value] : m_values) {
         const auto found = afterOne.find(variable);
         if (found == afterOne.end())

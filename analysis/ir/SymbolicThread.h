@@ -31,10 +31,13 @@ private:
     void execute(const NodePtr& node);
     void declare(const VariablePtr& variable, const NodePtr& initialiser);
     Value initialValue(const VariablePtr& variable, const NodePtr& initialiser);
+    void executeIf(const NodePtr& node);
     void executeLoop(const NodePtr& node);
     void describeCounter(const NodePtr& node, Loop& loop, const std::set<const Variable*>& assigned);
     void executeSwitch(const NodePtr& node);
-    void branch(const std::function<void()>& one, const std::function<void()>& other);
+    void enterGuard(Guard guard);
+    /// Runs `one` under the guard and `other` under its opposite.
+    void branch(Guard guard, const std::function<void()>& one, const std::function<void()>& other);
     void forget(const std::set<const Variable*>& variables);
     Value merged(const Value& one, const Value& other);
 
@@ -65,6 +68,8 @@ private:
     std::vector<Frame> m_frames;
     std::vector<const Node*> m_statements;
     std::vector<size_t> m_loops;
+    std::vector<size_t> m_guards;
+    std::vector<const Node*> m_calls;
     std::set<const Variable*> m_switchAssigned;
     const Node* m_discarded = nullptr; ///< the expression whose value the present statement drops
     int m_atomCount = 0;

@@ -28,6 +28,7 @@ struct Type {
     const Type* element = nullptr; ///< of a pointer, reference or array
     std::vector<Field> fields;
     std::string spelling; ///< without top-level qualifiers
+    int64_t alignment = 0; ///< of a complete record, in bytes
 
     bool isIntegral() const { return kind == Kind::Integer || kind == Kind::Bool; }
     bool isFloating() const { return kind == Kind::Floating; }
