@@ -19,10 +19,10 @@ __global__ void blurColumns(const float* image, const float* weights, float* blu
     if (row >= height || column >= width)
         return;
 
-    blurred[row * width + column] = 0.0f; // expect: strided-access
+    blurred[row * width + column] = 0.0f;
     for (int tap = 0; tap < TAPS; tap++) {
         float pixel = image[(row + tap) * width + column]; // expect: strided-access
-        blurred[row * width + column] += weights[tap] * pixel; // expect: global-accumulator
+        blurred[row * width + column] += weights[tap] * pixel; // expect: global-accumulator, strided-access
     }
 }
 

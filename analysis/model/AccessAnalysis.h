@@ -18,7 +18,7 @@ struct AccessAnalysis {
     enum class Pattern : uint8_t {
         Unknown, ///< the address depends on data, or on code that is not followed
         NotReached, ///< no sampled warp runs it
-        Broadcast, ///< all lanes name one element
+        Broadcast, ///< all lanes name one element, or large groups of them do
         Coalesced,
         Misaligned,
         Strided,

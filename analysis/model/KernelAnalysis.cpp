@@ -1,5 +1,10 @@
 #include "KernelAnalysis.h"
 
+#include "KernelModel.h"
+#include "analysis/checks/Checks.h"
+
+#include <cmath>
+
 namespace heddle {
 
 namespace {
@@ -34,6 +39,21 @@ Occupancy occupancyFor(const KernelFacts& facts, const LaunchSetting& launch, co
     return occupancy;
 }
 
+std::vector<std::optional<IndexShape>> shapesOf(const KernelModel& model)
+{
+    std::vector<std::optional<int64_t>> trips;
+    for (const Loop& loop : model.facts.loops) {
+        const std::optional<double> mean = model.samples.tripsOf(loop);
+        trips.push_back(mean ? std::llround(*mean) : compileTimeTrips(loop));
+    }
+    std::vector<std::optional<IndexShape>> shapes;
+    for (const Access& access : model.facts.accesses) {
+        const bool hasShape = access.root.kind != Root::Kind::Unknown && access.root.kind != Root::Kind::Private;
+        shapes.push_back(hasShape ? shapeOf(access, model.facts, model.analysis.launch, trips) : std::nullopt);
+    }
+    return shapes;
+}
+
 } // namespace
 
 KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, const AnalysisInput& input)
@@ -44,12 +64,24 @@ KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, con
 KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, const AnalysisInput& input,
                              const HostTrace& trace)
 {
-    const KernelFacts facts = deriveFacts(kernel, kernel.body);
-    KernelAnalysis analysis{.kernel = &kernel,
-                            .launch = chooseLaunch(program, kernel, facts.callees, input, trace),
-                            .compiled = input.compiled};
-    analysis.occupancy = occupancyFor(facts, analysis.launch, input);
-    return analysis;
+    KernelModel model{input.device, deriveFacts(kernel, kernel.body)};
+    KernelAnalysis& analysis = model.analysis;
+    analysis.kernel = &kernel;
+    analysis.compiled = input.compiled;
+    analysis.launch = chooseLaunch(program, kernel, model.facts.callees, input, trace);
+    analysis.occupancy = occupancyFor(model.facts, analysis.launch, input);
+
+    model.issues = predictIssues(model.facts);
+    model.samples = sampleWarps(kernel, model.facts, model.issues, analysis.launch);
+    model.shapes = shapesOf(model);
+
+    analysis.accesses = describeAccesses(model);
+    analysis.totals = sumTraffic(model);
+    analysis.dependences = findDependences(model);
+    analysis.placements = advisePlacements(model);
+    analysis.shape = adviseShape(model);
+    analysis.findings = runChecks(model);
+    return std::move(model.analysis);
 }
 
 } // namespace heddle

@@ -74,7 +74,7 @@ std::string occupancyText(const KernelAnalysis& kernel)
         resources += fmt::format(", {} B local (compiler)", kernel.compiled->stackBytes);
     return labelled("resources", resources)
         + labelled("occupancy",
-                   fmt::format("{:.0f}%, limited by {}; the grid is {:.2f} waves", occupancy.theoretical.fraction * 100,
+                   fmt::format("{:.0f}%, limited by {}; the grid is {:.3g} waves", occupancy.theoretical.fraction * 100,
                                limiters[size_t(occupancy.theoretical.limiter)], occupancy.waves));
 }
 
@@ -93,7 +93,7 @@ Row rowOf(const AccessAnalysis& access)
             fmt::format("{} {}", toString(access.space), toString(access.kind)),
             access.laneStrideBytes ? fmt::format("{} B", *access.laneStrideBytes) : "?",
             cost,
-            access.inBlock ? fmt::format("{:.4g}x", access.inBlock->reuse) : "?",
+            access.inBlock ? fmt::format("{:.{}f}x", access.inBlock->reuse, access.inBlock->reuse < 10 ? 1 : 0) : "?",
             std::string(toString(access.pattern))};
 }
 
