@@ -39,6 +39,8 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
         "--cuda-path=" + options.cudaRoot, "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
         "-resource-dir=" HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl", "-std=gnu++17",
         "-ferror-limit=" + std::to_string(maxErrors), "-w",
+        // Otherwise every reparse instantiates again what the preamble's headers use.
+        "-fpch-instantiate-templates",
         // nvcc accepts these with a warning at most.
         "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
     arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
@@ -58,6 +60,20 @@ std::string withJoinedChevrons(std::string text)
             text.replace(at + close, 4, " >>>");
     }
     return text;
+}
+
+/// Clang precompiles CUDA's headers only along with the directives that a file begins with. Where those include
+/// nothing, this puts a preamble of its own before the text. Returns its length.
+int addPreamble(std::string& text)
+{
+    constexpr std::string_view preamble = "#pragma heddle\n#line 1\n";
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(byteOrderMark))
+        text.replace(0, byteOrderMark.size(), byteOrderMark.size(), ' ');
+    if (text[skipTrivia(text, 0)] == '#' && text.find("include") != std::string::npos)
+        return 0;
+    text.insert(0, preamble);
+    return int(preamble.size());
 }
 
 void readErrors(CXTranslationUnit unit, SourceMap& sources, Program& program)
@@ -80,8 +96,13 @@ struct Parser::State {
     CXTranslationUnit unit = nullptr;
     std::string path;
     ParseOptions options;
+    HeaderOwners headerOwners;
 
-    void dropUnit() { clang_disposeTranslationUnit(std::exchange(unit, nullptr)); }
+    void dropUnit()
+    {
+        clang_disposeTranslationUnit(std::exchange(unit, nullptr));
+        headerOwners.clear();
+    }
 };
 
 Parser::Parser(Use use)
@@ -102,7 +123,8 @@ std::string Parser::version()
 
 Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& text, const ParseOptions& options)
 {
-    const std::string readable = withJoinedChevrons(text);
+    std::string readable = withJoinedChevrons(text);
+    const int addedBytes = m_state->use == Use::Repeatedly ? addPreamble(readable) : 0;
     std::vector<CXUnsavedFile> files{{path.c_str(), readable.data(), readable.size()},
                                      {HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h",
                                       builtinVariables.data(), builtinVariables.size()}};
@@ -132,9 +154,9 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
 
     auto program = std::make_shared<Program>();
     program->files.emplace_back(path, text);
-    SourceMap sources(state.unit, *program);
+    SourceMap sources(state.unit, *program, addedBytes);
     readErrors(state.unit, sources, *program);
-    const std::vector<CXCursor> definitions = readOutline(state.unit, sources, *program);
+    const std::vector<CXCursor> definitions = readOutline(state.unit, sources, *program, state.headerOwners);
     if (program->errors.empty())
         Lowering(sources, *program).lowerFunctions(definitions);
     return ProgramPtr(std::move(program));

@@ -18,7 +18,7 @@ class Parser {
 public:
     enum class Use : uint8_t {
         Once,
-        Repeatedly, ///< the first parse costs more, and later ones of the same file much less
+        Repeatedly, ///< the first parse costs more, and later ones of the same file much less if it is on the disk
     };
 
     explicit Parser(Use use = Use::Once);

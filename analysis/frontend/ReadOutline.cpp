@@ -21,9 +21,10 @@ bool hasDeviceAttribute(CXCursor cursor)
 
 class OutlineReader {
 public:
-    OutlineReader(SourceMap& sources, Program& program)
+    OutlineReader(SourceMap& sources, Program& program, HeaderOwners& owners)
         : m_sources(sources)
         , m_program(program)
+        , m_owners(owners)
     {
     }
 
@@ -67,11 +68,17 @@ private:
             m_sources.addInvocation(range);
         } else if (cursor.kind == CXCursor_InclusionDirective && range) {
             CXFile file = clang_getIncludedFile(cursor);
-            const bool isUsers = file
-                && !clang_Location_isInSystemHeader(
-                                     clang_getLocationForOffset(clang_Cursor_getTranslationUnit(cursor), file, 0));
+            const bool isUsers = file && isUserHeader(clang_Cursor_getTranslationUnit(cursor), file);
             m_program.outline.includes.push_back({range, nameOf(cursor), isUsers ? m_sources.fileFor(file) : nullptr});
         }
+    }
+
+    bool isUserHeader(CXTranslationUnit unit, CXFile file)
+    {
+        const auto [owner, isNew] = m_owners.try_emplace(toString(clang_getFileName(file)));
+        if (isNew)
+            owner->second = !clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0));
+        return owner->second;
     }
 
     void readDeclaration(CXCursor cursor)
@@ -150,14 +157,15 @@ private:
 
     SourceMap& m_sources;
     Program& m_program;
+    HeaderOwners& m_owners;
     std::vector<CXCursor> m_definitions;
 };
 
 } // namespace
 
-std::vector<CXCursor> readOutline(CXTranslationUnit unit, SourceMap& sources, Program& program)
+std::vector<CXCursor> readOutline(CXTranslationUnit unit, SourceMap& sources, Program& program, HeaderOwners& owners)
 {
-    return OutlineReader(sources, program).read(unit);
+    return OutlineReader(sources, program, owners).read(unit);
 }
 
 } // namespace heddle

@@ -14,9 +14,10 @@ bool looksLikeMacro(std::string_view word)
 
 } // namespace
 
-SourceMap::SourceMap(CXTranslationUnit unit, Program& program)
+SourceMap::SourceMap(CXTranslationUnit unit, Program& program, int addedBytes)
     : m_unit(unit)
     , m_program(program)
+    , m_addedBytes(addedBytes)
 {
 }
 
@@ -41,7 +42,9 @@ SourceRange SourceMap::pointAt(CXSourceLocation location)
     CXFile file = nullptr;
     unsigned offset = 0;
     clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
-    return {fileFor(file), int(offset), int(offset)};
+    const SourceFile* source = fileFor(file);
+    const int point = std::max(int(offset) - (source == &m_program.mainFile() ? m_addedBytes : 0), 0);
+    return {source, point, point};
 }
 
 SourceRange SourceMap::rangeOf(CXSourceRange range)

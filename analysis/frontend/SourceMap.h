@@ -8,7 +8,8 @@ namespace heddle {
 /// Turns libclang's locations into ranges of the program's files, and knows where macros are invoked.
 class SourceMap {
 public:
-    SourceMap(CXTranslationUnit unit, Program& program);
+    /// Clang has read the main file with `addedBytes` put before it.
+    SourceMap(CXTranslationUnit unit, Program& program, int addedBytes);
 
     const SourceFile* fileFor(CXFile file);
     SourceRange pointAt(CXSourceLocation location);
@@ -35,6 +36,7 @@ public:
 private:
     CXTranslationUnit m_unit;
     Program& m_program;
+    int m_addedBytes;
     std::unordered_map<CXFile, const SourceFile*> m_files;
     std::map<const SourceFile*, std::vector<SourceRange>> m_invocations;
 };

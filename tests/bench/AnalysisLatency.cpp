@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fmt/format.h>
+#include <fstream>
+#include <unistd.h>
 
 using namespace heddle;
 
@@ -110,7 +112,8 @@ std::string generateSource(int lines)
         source += replacedAll(part, "$", std::to_string(copy));
         calls += fmt::format("    run{}(n);\n", copy);
     }
-    return source + "\nint main(int argc, char** argv)\n{\n    int n = argc > 1 ? atoi(argv[1]) : 1024;\n" + calls + "}\n";
+    return source + "\nint main(int argc, char** argv)\n{\n    int n = argc > 1 ? atoi(argv[1]) : 1024;\n" + calls
+        + "}\n";
 }
 
 struct Timing {
@@ -119,12 +122,12 @@ struct Timing {
     size_t kernels = 0;
 };
 
-Timing analyze(Parser& parser, const std::string& source)
+Timing analyze(Parser& parser, const std::string& path, const std::string& source)
 {
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
     const auto elapsedMs = [&] { return std::chrono::duration<double, std::milli>(Clock::now() - start).count(); };
-    const std::string path = std::filesystem::temp_directory_path() / "latency.cu";
+
     const Result<ProgramPtr> parsed = parser.parse(path, source, {HEDDLE_BUILD_CUDA_ROOT});
     if (!parsed || !(*parsed)->errors.empty()) {
         fmt::print(stderr, "{}\n", parsed ? (*parsed)->errors.front().message : parsed.error().message);
@@ -150,15 +153,20 @@ struct Latency {
 Latency measure(int lines)
 {
     const std::string source = generateSource(lines);
+    const std::string path = std::filesystem::temp_directory_path() / fmt::format("heddle-latency-{}.cu", getpid());
+    std::ofstream(path) << source;
     Parser parser(Parser::Use::Repeatedly);
-    const Timing first = analyze(parser, source);
+    const Timing first = analyze(parser, path, source);
     std::vector<Timing> later;
     later.reserve(edits);
     for (int edit = 1; edit <= edits; ++edit)
-        later.push_back(analyze(parser, replacedAll(source, "float sum = 0;", fmt::format("float sum = {};", edit))));
+        later.push_back(
+            analyze(parser, path, replacedAll(source, "float sum = 0;", fmt::format("float sum = {};", edit))));
+    std::filesystem::remove(path);
     std::ranges::sort(later, {}, &Timing::totalMs);
     const Timing& median = later[edits / 2];
-    fmt::print("{:5} lines, {:3} kernels: first {:5.0f} ms; after an edit {:4.0f} ms ({:.0f} to {:.0f}), of which parsing {:.0f} ms\n",
+    fmt::print("{:5} lines, {:3} kernels: first {:5.0f} ms; after an edit {:4.0f} ms ({:.0f} to {:.0f}), of which "
+               "parsing {:.0f} ms\n",
                std::ranges::count(source, '\n'), first.kernels, first.totalMs, median.totalMs, later.front().totalMs,
                later.back().totalMs, median.parseMs);
     return {first.totalMs, median.totalMs};
@@ -171,8 +179,9 @@ int main()
     const Latency small = measure(smallLines);
     const Latency large = measure(growth * smallLines);
     const double ratio = std::max(large.firstMs / small.firstMs, large.editMs / small.editMs);
-    const bool isMet = small.firstMs <= firstLimitMs && small.editMs <= editLimitMs && ratio <= growth * growthAllowance;
-    fmt::print("{} times the file takes {:.1f} times as long\nThe limits ({} ms, {} ms, linear growth) are {}.\n", growth, ratio,
-               firstLimitMs, editLimitMs, isMet ? "met" : "missed");
+    const bool isMet =
+        small.firstMs <= firstLimitMs && small.editMs <= editLimitMs && ratio <= growth * growthAllowance;
+    fmt::print("{} times the file takes {:.1f} times as long\nThe limits ({} ms, {} ms, linear growth) are {}.\n",
+               growth, ratio, firstLimitMs, editLimitMs, isMet ? "met" : "missed");
     return isMet ? EXIT_SUCCESS : EXIT_FAILURE;
 }
