@@ -51,6 +51,11 @@ NodePtr axisOf(const NodePtr& vector, int axis)
     return member(vector, types::dim3()->fields[axis]);
 }
 
+NodePtr index(const NodePtr& base, const NodePtr& position, const Type* element)
+{
+    return make({.kind = Kind::Index, .type = element, .children = {base, position}});
+}
+
 NodePtr unary(std::string op, const NodePtr& operand, const Type* type)
 {
     return make({.kind = Kind::Unary, .type = type, .text = std::move(op), .children = {operand}});
@@ -60,6 +65,8 @@ NodePtr binary(std::string op, const NodePtr& left, const NodePtr& right)
 {
     static const std::set<std::string> tests{"<", "<=", ">", ">=", "==", "!=", "&&", "||"};
     const Type* wider = right->type->bytes > left->type->bytes ? right->type : left->type;
+    if (right->type->bytes == left->type->bytes && !right->type->isSigned && !left->type->isFloating())
+        wider = right->type;
     const Type* type = tests.contains(op) ? types::boolean() : wider;
     return make({.kind = Kind::Binary, .type = type, .text = std::move(op), .children = {left, right}});
 }
@@ -116,6 +123,16 @@ NodePtr ifThen(const NodePtr& condition, const NodePtr& then, const NodePtr& oth
 NodePtr returnNothing()
 {
     return make({.kind = Kind::Return, .children = {nullptr}});
+}
+
+NodePtr nextIteration()
+{
+    return make({.kind = Kind::Continue});
+}
+
+NodePtr verbatim(std::string text)
+{
+    return make({.kind = Kind::Verbatim, .text = std::move(text)});
 }
 
 NodePtr pragma(std::string directive, const NodePtr& loop)

@@ -15,6 +15,7 @@ NodePtr builtin(std::string name, int axis);
 NodePtr member(const NodePtr& object, const Field& field);
 /// One axis of a dim3.
 NodePtr axisOf(const NodePtr& vector, int axis);
+NodePtr index(const NodePtr& base, const NodePtr& position, const Type* element);
 NodePtr unary(std::string op, const NodePtr& operand, const Type* type);
 NodePtr binary(std::string op, const NodePtr& left, const NodePtr& right);
 /// `left op right` for each of `operands` in turn; null if there are none.
@@ -29,6 +30,8 @@ NodePtr statement(const NodePtr& expression);
 NodePtr declare(std::string typeSpelling, const VariablePtr& variable, const NodePtr& value);
 NodePtr ifThen(const NodePtr& condition, const NodePtr& then, const NodePtr& otherwise = nullptr);
 NodePtr returnNothing();
+NodePtr nextIteration();
+NodePtr verbatim(std::string text);
 NodePtr pragma(std::string directive, const NodePtr& loop);
 NodePtr sequence(std::vector<NodePtr> statements);
 

@@ -65,6 +65,7 @@ struct Node {
         Break,
         Continue,
         Empty,
+        Verbatim, ///< `text` is a comment, or statements that are already printed
     };
 
     Kind kind = Kind::Empty;

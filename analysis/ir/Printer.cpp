@@ -305,7 +305,7 @@ private:
     {
         if (body->is(Kind::Sequence))
             return " " + braced(text(body));
-        return body->is(Kind::Block) || body->is(Kind::Return) ? " " + text(body)
+        return body->is(Kind::Block) || body->is(Kind::Return) || body->is(Kind::Continue) || body->is(Kind::Verbatim) ? " " + text(body)
                                                                : indented("\n" + text(body), m_indentUnit);
     }
 
@@ -322,7 +322,9 @@ private:
         case Kind::Expression:
             return text(node.child(0)) + ";";
         case Kind::Declare:
-            if (node.child(0)->is(Kind::Aggregate))
+            if (!node.child(0))
+                return fmt::format("{} {};", node.text, node.variable->name);
+            if (node.child(0)->is(Kind::Aggregate) && node.child(0)->id == 0)
                 return fmt::format("{} {}({});", node.text, node.variable->name, list(*node.child(0), 0));
             return fmt::format("{} {} = {};", node.text, node.variable->name, operand(node, 0));
         case Kind::If:
@@ -332,6 +334,10 @@ private:
             return node.text + "\n" + text(node.child(0));
         case Kind::Return:
             return "return;";
+        case Kind::Continue:
+            return "continue;";
+        case Kind::Verbatim:
+            return node.text;
         default:
             return fail();
         }

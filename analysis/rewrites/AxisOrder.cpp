@@ -68,7 +68,8 @@ Refusable<Draft> apply(Draft draft, const std::string& order)
 {
     std::vector<int> axes;
     std::ranges::transform(order, std::back_inserter(axes), [](char axis) { return axis - 'x'; });
-    mapThreads(draft, axes, {32, 8, 1});
+    draft.mapping = mappingOf(draft);
+    draft.mapping->axes = axes;
     draft.changes.push_back(fmt::format("warps run along {}", order[0]));
     return draft;
 }

@@ -1,5 +1,6 @@
 #include "Draft.h"
 
+#include "Realisation.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/HostFlow.h"
 #include "analysis/ir/Printer.h"
@@ -17,24 +18,33 @@ std::string freshName(const std::string& wanted, const Program& program, std::se
 }
 
 Draft::Draft(const Program& whole, const LaunchSite& launchSite)
+    : Draft(whole, launchSite, evidenceFromSource(launchSite, traceHostCode(whole)))
+{
+}
+
+Draft::Draft(const Program& whole, const LaunchSite& launchSite, Evidence seen)
     : program(&whole)
     , site(&launchSite)
     , kernel(launchSite.kernel)
+    , evidence(std::move(seen))
     , body(kernel->body)
 {
+    // New variables live only in the kernel and its launcher, so the host code's names are free for them.
+    std::set<std::string_view> visible;
+    std::ranges::copy(wordsIn(kernel->range.text()), std::inserter(visible, visible.end()));
+    for (const auto& [name, definition] : program->outline.macros)
+        std::ranges::copy(wordsIn(definition.text()), std::inserter(visible, visible.end()));
+    m_visibleNames = std::make_shared<const std::set<std::string_view>>(std::move(visible));
+
     grid = build::variable(freshName("grid"), types::dim3());
     block = build::variable(freshName("block"), types::dim3());
+    real = std::make_shared<const Realisation>(Realisation{.body = print(body).value_or("")});
 }
 
-// New variables live only in the kernel and its launcher, so the host code's names are free for them.
 std::string Draft::freshName(const std::string& wanted)
 {
-    std::set<std::string_view> taken;
-    std::ranges::copy(wordsIn(kernel->range.text()), std::inserter(taken, taken.end()));
-    for (const auto& [name, definition] : program->outline.macros)
-        std::ranges::copy(wordsIn(definition.text()), std::inserter(taken, taken.end()));
     std::string name = wanted;
-    for (int number = 2; taken.contains(name) || !m_newNames.insert(name).second; ++number)
+    for (int number = 2; m_visibleNames->contains(name) || !m_newNames.insert(name).second; ++number)
         name = wanted + std::to_string(number);
     return name;
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "Evidence.h"
 #include "analysis/ir/KernelFacts.h"
-#include "analysis/support/Dim3.h"
 #include "analysis/support/Result.h"
 
 namespace heddle {
+
+struct Realisation;
 
 /// Why a rewrite cannot be made, and the code that blocks it.
 struct Refusal {
@@ -19,38 +21,57 @@ using Refusable = Result<Value, Refusal>;
 struct ThreadMapping {
     std::vector<int> axes; ///< the logical axis that each hardware axis carries, from x on
     Dim3 block{1, 1, 1};
-    std::array<VariablePtr, 3> thread; ///< the logical thread's position, by logical axis
-    std::array<VariablePtr, 3> extent;
+    Dim3 items{1, 1, 1}; ///< the logical threads that one hardware thread runs, by hardware axis
 };
 
+/// In a kernel whose threads cooperate, one hardware thread runs `count` of a block's threads.
+struct ThreadMerge {
+    int axis = 0;
+    uint32_t count = 1;
+};
+
+/// An array of counters whose first entries each block adds up for itself.
+struct PrivateTable {
+    Root root;
+    int64_t entries = 0;
+    std::set<int> additions; ///< the ids of the calls to atomicAdd
+};
+
+/// `i` of `atomicAdd(&a[i], ...)` or `atomicAdd(a + i, ...)`; null for `atomicAdd(a, ...)`.
+NodePtr indexAddedAt(const Node& atomicCall);
+
 /// A kernel as one launch site will run it, with the rewrites of a plan applied so far.
+/// The body stays that of one logical thread. How threads meet the hardware is noted beside it, and realised last.
 struct Draft {
+    /// With the evidence that the source gives.
     Draft(const Program& whole, const LaunchSite& launchSite);
+    Draft(const Program& whole, const LaunchSite& launchSite, Evidence seen);
 
     const Program* program;
     const LaunchSite* site;
     const Function* kernel;
+    Evidence evidence;
+
     NodePtr body;
-    std::vector<NodePtr> prologue; ///< runs before the body
+    std::vector<NodePtr> prologue; ///< runs once, before the body
     std::set<const Variable*> restricted;
+    std::set<const Variable*> assignedParameters; ///< by the prologue, so that they must lose a `const`
+    std::array<NodePtr, 3> addedExtents; ///< of logical axes that the original launch lacks
+    std::optional<Dim3> fixedBlock; ///< guarded
     std::optional<ThreadMapping> mapping;
+    std::optional<ThreadMerge> merge;
+    std::vector<PrivateTable> tables;
     std::vector<std::string> changes; ///< phrases for the export's comment
 
-    // The launch, in terms of the kernel's parameters and these two, which are the site's own.
+    // Guards are in terms of the kernel's parameters and these two, which are the site's own.
     VariablePtr grid;
     VariablePtr block;
-
-    struct Definition {
-        VariablePtr variable;
-        NodePtr value;
-    };
-    std::vector<Definition> launchValues; ///< computed on the host, in order
-    std::vector<Definition> extraParameters; ///< the tuned kernel takes these before the original's
-    NodePtr tunedGrid; ///< null where the launch keeps its shape
-    NodePtr tunedBlock;
     std::vector<NodePtr> guards; ///< unless all hold, the original kernel runs
 
-    /// A name that nothing in the program, and nothing made for this draft, has.
+    /// The text and launch that the above come to. realised() brings it up to date.
+    std::shared_ptr<const Realisation> real;
+
+    /// A name that the kernel does not see, and that nothing made for this draft has.
     std::string freshName(const std::string& wanted);
     /// Adds a guard unless it is there already.
     void require(const NodePtr& guard);
@@ -60,6 +81,7 @@ struct Draft {
     KernelFacts facts() const { return deriveFacts(*kernel, body); }
 
 private:
+    std::shared_ptr<const std::set<std::string_view>> m_visibleNames;
     std::set<std::string> m_newNames;
     std::vector<std::shared_ptr<const Type>> m_newTypes;
 };

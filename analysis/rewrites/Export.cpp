@@ -83,8 +83,8 @@ public:
         const auto [site, isNew] = m_kernelAtSite.try_emplace(draft.site->nameRange.begin);
         if (!isNew)
             return site->second;
-        if (draft.guards.empty() && draft.extraParameters.empty() && !draft.mapping && isOnlyLaunch(draft)) {
-            std::ranges::copy(kernelEdits(draft, draft.kernel->name, *printBody(draft)), std::back_inserter(m_edits));
+        if (draft.real->guards.empty() && !draft.real->block && isOnlyLaunch(draft)) {
+            std::ranges::copy(kernelEdits(draft, draft.kernel->name), std::back_inserter(m_edits));
             return site->second = draft.kernel->name;
         }
         const SiteText text = *readSiteText(m_program, *draft.site);
@@ -122,7 +122,7 @@ private:
         const std::string comment = fmt::format("\n\n// {}, tuned for the same results: {}.\n", draft.kernel->name,
                                                 fmt::join(draft.changes, ", "));
         return indented(comment, indentation) + std::string(indentation)
-            + kernelDefinition(draft, names.tunedKernel, *printBody(draft))
+            + kernelDefinition(draft, names.tunedKernel)
             + indented("\n\n" + launcherDefinition(draft, text, names), indentation);
     }
 

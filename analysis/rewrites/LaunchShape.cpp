@@ -16,15 +16,13 @@ namespace {
 
 constexpr uint32_t maxThreads = 1024;
 constexpr uint32_t maxDepth = 8;
-
-std::vector<int> axesOf(const Draft& draft)
-{
-    return draft.mapping ? draft.mapping->axes : axesReadBy(draft);
-}
+constexpr uint32_t minCoarseWidth = 4;
+constexpr uint32_t warpSize = 32;
 
 /// Powers of two, those nearest to what usually wins first: 128 threads in rows of a warp.
-std::vector<Dim3> shapesFor(size_t axisCount)
+std::vector<Dim3> shapesFor(const ThreadMapping& mapping)
 {
+    const size_t axisCount = mapping.axes.size();
     std::vector<Dim3> shapes;
     for (uint32_t x = 1; x <= maxThreads; x *= 2) {
         for (uint32_t y = 1; y <= (axisCount > 1 ? maxThreads : 1); y *= 2) {
@@ -32,6 +30,9 @@ std::vector<Dim3> shapesFor(size_t axisCount)
                 shapes.push_back({x, y, z});
         }
     }
+    // With several items a thread, each width is compiled apart, and partial warps would only repeat the coarsening.
+    if (volumeOf(mapping.items) > 1)
+        std::erase_if(shapes, [](const Dim3& shape) { return shape[0] < minCoarseWidth || volumeOf(shape) < warpSize; });
     std::ranges::stable_sort(shapes, {}, [&](const Dim3& shape) {
         const double fromWarpRows = axisCount > 1 ? std::abs(std::log2(shape[0] / 32.0)) : 0;
         return std::abs(std::log2(double(volumeOf(shape)) / 160)) + fromWarpRows / 2 + std::log2(shape[2]) / 4;
@@ -41,23 +42,23 @@ std::vector<Dim3> shapesFor(size_t axisCount)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const std::vector<int> axes = axesOf(draft);
-    if (std::optional<Refusal> obstacle = mappingObstacle(draft, axes))
+    const ThreadMapping mapping = mappingOf(draft);
+    if (std::optional<Refusal> obstacle = mappingObstacle(draft, mapping.axes))
         return *obstacle;
     Offer offer{.range = draft.site->nameRange,
                 .description = "run the same threads in blocks of another shape",
                 .settings = {}};
-    for (const Dim3& shape : shapesFor(axes.size()))
+    for (const Dim3& shape : shapesFor(mapping))
         offer.settings.push_back(toString(shape));
     return offer;
 }
 
 Refusable<Draft> apply(Draft draft, const std::string& setting)
 {
-    const std::vector<int> axes = axesOf(draft);
-    for (const Dim3& shape : shapesFor(axes.size())) {
+    draft.mapping = mappingOf(draft);
+    for (const Dim3& shape : shapesFor(*draft.mapping)) {
         if (toString(shape) == setting)
-            mapThreads(draft, axes, shape);
+            draft.mapping->block = shape;
     }
     draft.changes.push_back("blocks of " + setting);
     return draft;

@@ -55,13 +55,13 @@ public:
         m_memory[draft.block.get()] = bytesOf(original.block);
         for (size_t index = 0; index < original.arguments.size(); ++index)
             m_memory[draft.kernel->parameters[index].get()] = original.arguments[index];
-        for (const Draft::Definition& definition : draft.launchValues)
+        for (const Realisation::Definition& definition : draft.real->launchValues)
             m_memory[definition.variable.get()] = bytesOf(definition);
     }
 
     Scalar valueOf(const NodePtr& expression) const
     {
-        return evaluate(expression, [&](const NodePtr& node) { return std::optional(lookUp(node)); })
+        return evaluate(expression, [&](const NodePtr& node) { return lookUp(node); })
             .value_or(Scalar{});
     }
 
@@ -72,7 +72,7 @@ public:
         return shape;
     }
 
-    std::string bytesOf(const Draft::Definition& definition) const
+    std::string bytesOf(const Realisation::Definition& definition) const
     {
         if (!definition.value->is(Kind::Aggregate))
             return bytesOf(valueOf(definition.value).integer).substr(0, definition.variable->type->bytes);
@@ -89,13 +89,16 @@ private:
         return {reinterpret_cast<const char*>(&value), sizeof value};
     }
 
-    Scalar lookUp(const NodePtr& node) const
+    std::optional<Scalar> lookUp(const NodePtr& node) const
     {
         if (node->is(Kind::Call, separateAllocations))
             return integerScalar(areSeparate(size_t(node->child(0)->integer), node->child(1)->children), node->type);
-        const bool isMember = node->is(Kind::Member);
-        const std::string& bytes = m_memory.at((isMember ? node->child(0) : node)->variable.get());
-        return scalarAt(bytes.data() + (isMember ? node->integer : 0), node->type);
+        int64_t offset = 0;
+        NodePtr object = node;
+        for (; object->is(Kind::Member); object = unwrapped(object->child(0)))
+            offset += object->integer;
+        const auto bytes = m_memory.find(object->variable.get());
+        return bytes == m_memory.end() ? std::nullopt : std::optional(scalarAt(bytes->second.data() + offset, node->type));
     }
 
     bool areSeparate(size_t writtenCount, const std::vector<NodePtr>& pointers) const
@@ -151,19 +154,19 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
     };
     const std::string fallback = launch(kernel.name);
 
-    if (draft.mapping) {
-        configuration[0] = describe(draft.tunedGrid);
-        configuration[1] = describe(draft.tunedBlock);
+    if (draft.real->block) {
+        configuration[0] = describe(draft.real->grid);
+        configuration[1] = describe(draft.real->block);
     }
-    for (auto extra = draft.extraParameters.rbegin(); extra != draft.extraParameters.rend(); ++extra)
+    for (auto extra = draft.real->extraParameters.rbegin(); extra != draft.real->extraParameters.rend(); ++extra)
         arguments.insert(arguments.begin(), describe(extra->value));
     std::string body;
-    for (const auto& [variable, value] : draft.launchValues)
+    for (const auto& [variable, value] : draft.real->launchValues)
         body += "\n" + describe(build::declare("const " + variable->type->spelling, variable, value));
 
     // The driver is asked last, and only if all else holds.
     std::vector<std::string> guards = templateGuards(draft);
-    std::vector<NodePtr> tests = draft.guards;
+    std::vector<NodePtr> tests = draft.real->guards;
     std::ranges::stable_partition(tests, [](const NodePtr& test) { return !test->is(Kind::Call); });
     for (const NodePtr& test : tests)
         guards.push_back(test->is(Kind::Call) ? replacedAll(describe(test), separateAllocations, names.overlapTest)
@@ -189,14 +192,16 @@ std::optional<LaunchValues> evaluateLaunch(const Draft& draft, const LaunchValue
                                            const std::function<std::optional<uint64_t>(uint64_t)>& allocationOf)
 {
     const LaunchEvaluator evaluator(draft, original, allocationOf);
-    if (!std::ranges::all_of(draft.guards, [&](const NodePtr& guard) { return evaluator.valueOf(guard).isTrue(); }))
+    if (!std::ranges::all_of(draft.real->guards, [&](const NodePtr& guard) { return evaluator.valueOf(guard).isTrue(); }))
         return std::nullopt;
-    LaunchValues tuned{draft.mapping ? evaluator.shapeOf(draft.tunedGrid) : original.grid,
-                       draft.mapping ? evaluator.shapeOf(draft.tunedBlock) : original.block,
+    LaunchValues tuned{draft.real->block ? evaluator.shapeOf(draft.real->grid) : original.grid,
+                       draft.real->block ? evaluator.shapeOf(draft.real->block) : original.block,
                        {}};
-    for (const Draft::Definition& extra : draft.extraParameters)
+    for (const Realisation::Definition& extra : draft.real->extraParameters)
         tuned.arguments.push_back(evaluator.bytesOf(extra));
     tuned.arguments.insert(tuned.arguments.end(), original.arguments.begin(), original.arguments.end());
+    for (const NodePtr& extent : draft.real->extents)
+        tuned.logicalThreads *= double(evaluator.valueOf(extent).integer);
     return tuned;
 }
 

@@ -18,6 +18,7 @@ struct LaunchValues {
     Dim3 grid{};
     Dim3 block{};
     std::vector<std::string> arguments; ///< the bytes of each
+    double logicalThreads = 1; ///< that a mapping's launch covers
 };
 
 /// What the draft's launcher would launch in place of `original`; nothing if it would fall back.

@@ -2,18 +2,28 @@
 
 #include "Draft.h"
 
-/// A kernel whose threads do not cooperate is a loop nest over the extent of its launch. These functions
-/// separate those logical threads from the hardware's, so that any mapping can run them.
+/// A kernel whose threads do not cooperate is a loop nest over the extent of its launch. Any mapping can run those
+/// logical threads.
 namespace heddle {
 
-/// The axes on which the kernel or a callee reads threadIdx, blockIdx, blockDim or gridDim, in order.
+/// The axes on which the body or a callee reads threadIdx, blockIdx, blockDim or gridDim, in order.
 std::vector<int> axesReadBy(const Draft& draft);
+
+/// The axis on which `node` is `blockIdx * blockDim + threadIdx`, however it is spelled.
+std::optional<int> positionAxisOf(const NodePtr& node);
+/// The axis on which `node` is `gridDim * blockDim`.
+std::optional<int> extentAxisOf(const NodePtr& node);
 
 /// Why the threads cannot be mapped anew with `axes` on the hardware's x, y and z, if so.
 std::optional<Refusal> mappingObstacle(const Draft& draft, const std::vector<int>& axes);
+/// Why a hardware thread cannot run several of them, as far as that shows without trying.
+std::optional<Refusal> itemsObstacle(const Draft& draft);
 
-/// Runs the same logical threads with `axes` on the hardware's x, y and z, in blocks of `block`.
-/// It replaces an earlier mapping.
-void mapThreads(Draft& draft, const std::vector<int>& axes, const Dim3& block);
+/// The draft's mapping, or one that keeps the order of axes in blocks of a common shape.
+ThreadMapping mappingOf(const Draft& draft);
+
+/// Gives the launch `extent` threads on an axis that it did not use, and that the body now reads as a position.
+/// `extent` is in terms of the kernel's parameters and named constants.
+void addLogicalAxis(Draft& draft, int axis, const NodePtr& extent);
 
 } // namespace heddle

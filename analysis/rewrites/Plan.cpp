@@ -1,7 +1,7 @@
 #include "Plan.h"
 
+#include "Realisation.h"
 #include "SiteText.h"
-#include "TunedKernel.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -29,7 +29,17 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &restrictPointers, &registerAccumulators, &readOnlyLoads, &unrollLoops, &axisOrder, &launchShape};
+&specialiseValues,
+&restrictPointers,
+&registerAccumulators,
+&readOnlyLoads,
+&privateAtomics,
+&unrollLoops,
+&axisOrder,
+&coarsenThreads,
+&mergeThreads,
+&launchShape,
+};
     return rewrites;
 }
 
@@ -90,9 +100,7 @@ Refusable<Draft> applyStep(const Draft& draft, const Step& step)
                                    known.empty() ? "it takes none" : "there are " + known)};
     }
     Refusable<Draft> result = step.rewrite->apply(draft, setting);
-    if (result && !printBody(*result))
-        return Refusal{offer->range, "the change lies inside a macro that cannot be spelled out without losing a name"};
-    return result;
+    return result ? realised(std::move(*result)) : result;
 }
 
 Refusable<Draft> applyPlan(const Program& program, const LaunchSite& site, const Plan& plan)

@@ -21,11 +21,15 @@ struct Rewrite {
     Refusable<Draft> (*apply)(Draft draft, const std::string& setting);
 };
 
+extern const Rewrite specialiseValues;
 extern const Rewrite restrictPointers;
 extern const Rewrite readOnlyLoads;
 extern const Rewrite registerAccumulators;
+extern const Rewrite privateAtomics;
 extern const Rewrite unrollLoops;
 extern const Rewrite axisOrder;
+extern const Rewrite coarsenThreads;
+extern const Rewrite mergeThreads;
 extern const Rewrite launchShape;
 
 } // namespace heddle

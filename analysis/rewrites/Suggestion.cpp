@@ -9,8 +9,9 @@ namespace heddle {
 std::vector<Suggestion> suggestRewrites(const Program& program)
 {
     std::vector<Suggestion> suggestions;
+    const HostTrace trace = traceHostCode(program);
     for (const LaunchSite& site : program.sites) {
-        const Draft draft(program, site);
+        const Draft draft(program, site, evidenceFromSource(site, trace));
         for (const Rewrite* rewrite : allRewrites()) {
             const Refusable<Offer> offer = offerOf(*rewrite, draft);
             Suggestion suggestion{.rewrite = std::string(rewrite->id),
@@ -21,7 +22,11 @@ std::vector<Suggestion> suggestRewrites(const Program& program)
                                   .range = offer ? offer->range : offer.error().range,
                                   .text = offer ? offer->description : offer.error().reason,
                                   .rewritesToTry = {std::string(rewrite->id)}};
-            if (rewrite == &axisOrder)
+            if (rewrite == &privateAtomics)
+                suggestion.rewritesToTry.emplace_back(coarsenThreads.id);
+            if (rewrite == &coarsenThreads)
+                suggestion.rewritesToTry.insert(suggestion.rewritesToTry.end(), {std::string(restrictPointers.id), std::string(registerAccumulators.id)});
+            if (rewrite == &axisOrder || rewrite == &coarsenThreads || rewrite == &privateAtomics)
                 suggestion.rewritesToTry.emplace_back(launchShape.id);
             suggestions.push_back(std::move(suggestion));
         }

@@ -165,16 +165,9 @@ bool hasPins(const Draft& draft)
     return std::ranges::count(draft.changes, pinnedNote) > 0;
 }
 
-void notePins(Draft& draft)
-{
-    requireSameTypes(draft);
-    if (!hasPins(draft))
-        draft.changes.emplace_back(pinnedNote);
-}
-
 } // namespace
 
-Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Contractions& variant)
+Refusable<Pins> findPins(const Draft& draft, const Contractions& original, const Contractions& variant)
 {
     std::map<int, NodePtr> sums;
     const auto collect = [&](const NodePtr& node) {
@@ -185,7 +178,7 @@ Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Co
     for (const Function* callee : draft.facts().callees)
         forEachNode(callee->body, collect);
 
-    std::map<int, Contraction> wanted;
+    Pins wanted;
     for (const auto& [id, sum] : sums) {
         const bool isInKernel =
             findNode(draft.kernel->body, [&](const NodePtr& node) { return node == sum; }) != nullptr;
@@ -200,27 +193,24 @@ Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Co
                                        describe(sum))};
         wanted[id] = *before.begin();
     }
-    if (wanted.empty()) {
-        if (!libraryCodeAgrees(original, variant, hasPins(draft)))
-            return Refusal{draft.kernel->nameRange, "a library function would round differently"};
-        return draft;
-    }
+    if (wanted.empty() && !libraryCodeAgrees(original, variant, hasPins(draft)))
+        return Refusal{draft.kernel->nameRange, "a library function would round differently"};
+    return wanted;
+}
 
+Refusable<Draft> withPins(Draft draft, const Pins& wanted)
+{
+    if (wanted.empty())
+        return draft;
     draft.body = replaceBottomUp(draft.body, [&](const NodePtr& node) {
         return wanted.contains(node->id) ? pinned(node, wanted.at(node->id)) : node;
     });
-    if (!printBody(draft))
-        return Refusal{sums.at(wanted.begin()->first)->range, "a sum inside a macro would round differently"};
-    notePins(draft);
-    return draft;
-}
-
-void adoptPins(Draft& draft, const Draft& pinned)
-{
-    if (!hasPins(pinned))
-        return;
-    draft.body = pinned.body;
-    notePins(draft);
+    const SourceRange place = draft.kernel->nameRange;
+    requireSameTypes(draft);
+    if (!hasPins(draft))
+        draft.changes.emplace_back(pinnedNote);
+    Refusable<Draft> result = realised(std::move(draft));
+    return result ? result : Refusal{place, "a sum inside a macro would round differently"};
 }
 
 } // namespace heddle

@@ -5,12 +5,13 @@
 
 namespace heddle {
 
-/// Spells out, with `__fmaf_rn` and its kin, each of the original's choices that the draft's build made otherwise.
-/// Gives the draft back unchanged if the two agree, and refuses where a choice cannot be told or spelled.
-/// A pin can move other choices, so the result must be probed and pinned again.
-Refusable<Draft> pinRounding(Draft draft, const Contractions& original, const Contractions& variant);
+/// The original's choices, by the id of the sum.
+using Pins = std::map<int, Contraction>;
 
-/// Gives `draft` the pins of `pinned`, a draft whose kernel had the same text before it was pinned.
-void adoptPins(Draft& draft, const Draft& pinned);
+/// The original's choices that the draft's build made otherwise. Refuses where one cannot be told or spelled.
+Refusable<Pins> findPins(const Draft& draft, const Contractions& original, const Contractions& variant);
+
+/// Spells the choices out with `__fmaf_rn` and its kin. That can move others, so the result must be probed again.
+Refusable<Draft> withPins(Draft draft, const Pins& wanted);
 
 } // namespace heddle

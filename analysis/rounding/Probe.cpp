@@ -28,18 +28,23 @@ public:
             if (node->id == 0 || !isFloatingOperation(*node, "+-*") || evaluate(node))
                 return node;
             const std::string name = fmt::format("heddle_probe{}", node->id);
-            m_definitions +=
-                fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
+            m_definitions[node->id] = fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
                             "auto {2}(A{3} a, B b) -> decltype(a {4} b) {{ return a {4} b; }}\n",
                             node->id, probeFileName, name, node->is(Kind::Assign) ? "&" : "", node->text);
             return build::call(name, node->type, node->children);
         });
     }
 
-    std::string definitions() const { return m_definitions + "#line 1 \"prelude\"\n"; }
+    std::string definitions() const
+    {
+        std::string text;
+        for (const auto& [id, definition] : m_definitions)
+            text += definition;
+        return text + "#line 1 \"prelude\"\n";
+    }
 
 private:
-    std::string m_definitions;
+    std::map<int, std::string> m_definitions;
 };
 
 } // namespace
@@ -64,12 +69,12 @@ std::optional<DeviceUnit> probeUnit(const Draft& draft)
             edits[range.file].push_back({range.begin, range.end, *text});
     }
 
-    std::optional<std::string> body = printExpanding(prober.wrap(draft.body));
-    if (!body)
+    Refusable<Realisation> real = realise(draft, [&](const NodePtr& node) { return printExpanding(prober.wrap(node)); });
+    if (!real)
         return std::nullopt;
-    for (auto statement = draft.prologue.rbegin(); statement != draft.prologue.rend(); ++statement)
-        body->insert(1, describe(*statement));
-    DeviceUnit unit = draftUnit(draft, *body, std::move(edits));
+    Draft probed = draft;
+    probed.real = std::make_shared<const Realisation>(std::move(*real));
+    DeviceUnit unit = draftUnit(probed, std::move(edits));
     unit.source.insert(0, prober.definitions());
     return unit;
 }

@@ -22,7 +22,8 @@ Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& w
                  fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)});
         };
         Plan steps;
-        Draft draft(*program, site);
+        const Draft original(*program, site);
+        Draft draft = original;
         for (const Step& step : wanted ? *wanted : predictedPlan(*program, site)) {
             const Refusable<Draft> next = applyStep(draft, step);
             if (!next) {
@@ -37,7 +38,7 @@ Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& w
             continue;
 
         // Where the whole plan fails its checks, each step stays only if it passes them with those kept so far.
-        VariantBuilder builder(pool, *program, site);
+        VariantBuilder builder(pool, original);
         Plan plan = builder.await(steps) ? steps : Plan();
         for (const Step& step : plan.empty() ? steps : Plan()) {
             plan.push_back(step);

@@ -1,6 +1,5 @@
 #include "VariantBuilder.h"
 
-#include "analysis/rounding/Pin.h"
 #include "analysis/rounding/Probe.h"
 
 #include <algorithm>
@@ -28,15 +27,14 @@ std::optional<Contractions> probe(Compiler& compiler, const Draft& draft, const 
 
 std::string textOf(const Draft& draft)
 {
-    return kernelDefinition(draft, "", *printBody(draft));
+    return kernelDefinition(draft, "");
 }
 
 } // namespace
 
-VariantBuilder::VariantBuilder(CompilePool& pool, const Program& program, const LaunchSite& site)
+VariantBuilder::VariantBuilder(CompilePool& pool, const Draft& original)
     : m_pool(pool)
 {
-    const Draft original(program, site);
     std::ranges::copy_if(original.facts().deviceVariables, std::back_inserter(m_variables),
                          [](const VariablePtr& variable) {
                              const Type* type = variable->type;
@@ -99,23 +97,29 @@ Refusable<Variant> VariantBuilder::await(const Plan& plan)
     if (!compiled)
         return compiled.error();
 
-    Variant variant{*draft, compiled->variant.binary};
-    adoptPins(variant.draft, compiled->variant.draft);
-    return variant;
+    Refusable<Draft> pinned = withPins(*draft, compiled->pins);
+    if (!pinned)
+        return pinned.error();
+    return Variant{std::move(*pinned), compiled->binary};
 }
 
 // Tasks start in order, so the original's is under way before any task waits for it.
-Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, Draft draft,
+Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, const Draft& unpinned,
                                                           const std::vector<std::string>& variableNames,
                                                           const Future& original)
 {
-    const SourceRange place = draft.kernel->nameRange;
+    const SourceRange place = unpinned.kernel->nameRange;
+    Pins pins;
     for (int round = 0; round < maxPinRounds; ++round) {
+        const Refusable<Draft> pinned = withPins(unpinned, pins);
+        if (!pinned)
+            return pinned.error();
+        const Draft& draft = *pinned;
         Result<Binary> binary = compiler.compile(draftUnit(draft), Compiler::Output::Binary, variableNames);
         if (!binary)
             return Refusal{place, "the run-time compiler rejects it: " + binary.error().message};
-        Compiled compiled{{draft, std::make_shared<const Binary>(std::move(*binary))}};
-        const Binary& built = *compiled.variant.binary;
+        Compiled compiled{std::make_shared<const Binary>(std::move(*binary)), pins};
+        const Binary& built = *compiled.binary;
         const bool mayFuse = hasProducts(built.ptx);
         if (mayFuse)
             compiled.contractions = probe(compiler, draft, built);
@@ -125,8 +129,8 @@ Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, Dr
         const Refusable<Compiled>& baseline = original.get();
         if (!baseline)
             return baseline.error();
-        const Binary& unchanged = *baseline->variant.binary;
-        if (!draft.mapping && !draft.kernel->launchBounds
+        const Binary& unchanged = *baseline->binary;
+        if (!draft.real->block && !draft.kernel->launchBounds
             && built.report.registers > std::max(registersThatAlwaysFit, unchanged.report.registers))
             return Refusal{place,
                            fmt::format("with {} registers, a block that the original launches might not fit",
@@ -138,12 +142,12 @@ Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, Dr
                 return compiled;
             return Refusal{place, "it cannot be shown to round as the original does"};
         }
-        Refusable<Draft> pinned = pinRounding(draft, *baseline->contractions, *compiled.contractions);
-        if (!pinned)
-            return pinned.error();
-        if (pinned->body == draft.body)
+        Refusable<Pins> more = findPins(draft, *baseline->contractions, *compiled.contractions);
+        if (!more)
+            return more.error();
+        if (more->empty())
             return compiled;
-        draft = std::move(*pinned);
+        pins.merge(*more);
     }
     return Refusal{place, "its rounding keeps moving away from the original's"};
 }

@@ -2,7 +2,7 @@
 
 #include "CompilePool.h"
 #include "analysis/rewrites/Plan.h"
-#include "analysis/rounding/Contractions.h"
+#include "analysis/rounding/Pin.h"
 
 #include <atomic>
 
@@ -17,7 +17,7 @@ struct Variant {
 /// Builds the variants of one launch site on a pool. It needs no GPU.
 class VariantBuilder {
 public:
-    VariantBuilder(CompilePool& pool, const Program& program, const LaunchSite& site);
+    VariantBuilder(CompilePool& pool, const Draft& original);
 
     /// The plan applied, before any compiler has seen it.
     const Refusable<Draft>& draftOf(const Plan& plan);
@@ -34,12 +34,13 @@ public:
 
 private:
     struct Compiled {
-        Variant variant;
+        std::shared_ptr<const Binary> binary;
+        Pins pins;
         std::optional<Contractions> contractions; ///< of the original, if its probe computes as it does
     };
     using Future = std::shared_future<Refusable<Compiled>>;
 
-    static Refusable<Compiled> build(Compiler& compiler, Draft draft, const std::vector<std::string>& variableNames,
+    static Refusable<Compiled> build(Compiler& compiler, const Draft& unpinned, const std::vector<std::string>& variableNames,
                                      const Future& original);
     const Future& futureOf(const Plan& plan);
 

@@ -40,12 +40,20 @@ std::vector<Plan> combinations(const std::vector<Plan>& bodies, const std::vecto
 
 } // namespace
 
+Draft draftFor(const Program& program, const Target& target, const LaunchSite& site)
+{
+    if (target.snapshots.empty())
+        return {program, site};
+    const Snapshot& launch = target.snapshots.front();
+    return {program, site, evidenceFromCapture(*site.kernel, launch.block, launch.arguments)};
+}
+
 SiteSearch::SiteSearch(const SearchContext& context, const Target& target, SiteReport& report, int siteIndex)
     : m_context(context)
     , m_target(target)
     , m_report(report)
     , m_siteIndex(siteIndex)
-    , m_builder(context.pool, context.program, *target.sites.front())
+    , m_builder(context.pool, draftFor(context.program, target, *target.sites.front()))
 {
 }
 
@@ -60,7 +68,7 @@ std::vector<Draft> SiteSearch::run(Clock::duration budget)
 
     std::vector<Draft> drafts{m_builder.await(*winner)->draft};
     for (auto site = m_target.sites.begin() + 1; site != m_target.sites.end(); ++site) {
-        if (const Refusable<Variant> variant = VariantBuilder(m_context.pool, m_context.program, **site).await(*winner))
+        if (const Refusable<Variant> variant = VariantBuilder(m_context.pool, draftFor(m_context.program, m_target, **site)).await(*winner))
             drafts.push_back(variant->draft);
     }
     m_report.plan = toString(*winner);

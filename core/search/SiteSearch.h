@@ -21,6 +21,9 @@ struct SearchContext {
     std::function<void()> tick; ///< called often, so that progress can be shown
 };
 
+/// The original kernel at one of the target's sites, with what its capture shows.
+Draft draftFor(const Program& program, const Target& target, const LaunchSite& site);
+
 /// Finds the fastest plan for one target that gives the original's results.
 class SiteSearch {
 public:

@@ -116,7 +116,7 @@ private:
         if (!m_options.onlyKernel.empty() && report.kernel != m_options.onlyKernel)
             return false;
         bool isOffered = false;
-        const Draft draft(*m_program, *target.sites.front());
+        const Draft draft = draftFor(*m_program, target, *target.sites.front());
         for (const Rewrite* rewrite : allRewrites()) {
             if (!m_options.onlyRewrites.empty() && std::ranges::count(m_options.onlyRewrites, rewrite->id) == 0)
                 continue;

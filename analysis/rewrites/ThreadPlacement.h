@@ -1,0 +1,20 @@
+#pragma once
+
+#include "Realisation.h"
+
+namespace heddle {
+
+/// The statements that tell a hardware thread which logical thread it runs.
+struct ThreadPlacement {
+    std::vector<NodePtr> constants; ///< for all items
+    VariablePtr item; ///< counts a hardware thread's logical threads, up to `itemCount`
+    VariablePtr itemCount;
+    std::vector<NodePtr> coordinates; ///< declarations, in terms of `item` where there are items
+    NodePtr extentTest; ///< returns from a thread that the original launch lacks; null if there is none
+};
+
+/// Carries out the draft's mapping or merge: its body then reads the coordinates in place of builtins,
+/// and its guards and `real` get the new launch.
+ThreadPlacement placeThreads(Draft& draft, Realisation& real, bool hasItems);
+
+} // namespace heddle
