@@ -100,7 +100,10 @@ NodePtr call(std::string name, const Type* type, std::vector<NodePtr> arguments,
 
 NodePtr aggregate(const Type* type, std::vector<NodePtr> members)
 {
-    return make({.kind = Kind::Aggregate, .type = type ? type : types::none(), .text = type ? type->spelling : "", .children = std::move(members)});
+    return make({.kind = Kind::Aggregate,
+                 .type = type ? type : types::none(),
+                 .text = type ? type->spelling : "",
+                 .children = std::move(members)});
 }
 
 NodePtr statement(const NodePtr& expression)

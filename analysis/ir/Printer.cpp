@@ -305,8 +305,9 @@ private:
     {
         if (body->is(Kind::Sequence))
             return " " + braced(text(body));
-        return body->is(Kind::Block) || body->is(Kind::Return) || body->is(Kind::Continue) || body->is(Kind::Verbatim) ? " " + text(body)
-                                                               : indented("\n" + text(body), m_indentUnit);
+        return body->is(Kind::Block) || body->is(Kind::Return) || body->is(Kind::Continue) || body->is(Kind::Verbatim)
+            ? " " + text(body)
+            : indented("\n" + text(body), m_indentUnit);
     }
 
     std::string statement(const Node& node)

@@ -76,6 +76,6 @@ Refusable<Draft> apply(Draft draft, const std::string& order)
 
 } // namespace
 
-const Rewrite axisOrder{"axis-order", "Swap axes", prepare, apply};
+const Rewrite axisOrder{"axis-order", "Swap axes", prepare, apply, Rewrite::Role::Structural, 2};
 
 } // namespace heddle

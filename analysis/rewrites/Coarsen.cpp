@@ -22,7 +22,8 @@ std::vector<Dim3> tilesFor(const Draft& draft)
     if (axisCount == 1)
         return {{4, 1, 1}, {2, 1, 1}, {8, 1, 1}, {16, 1, 1}};
     if (axisCount == 2)
-        return {{1, 4, 1}, {4, 4, 1}, {1, 8, 1}, {2, 4, 1}, {4, 8, 1}, {2, 2, 1}, {2, 8, 1}, {1, 2, 1}, {4, 1, 1}, {1, 16, 1}, {4, 2, 1}, {8, 4, 1}, {8, 8, 1}, {2, 1, 1}};
+        return {{1, 4, 1}, {4, 4, 1}, {1, 8, 1},  {2, 4, 1}, {4, 8, 1}, {2, 2, 1}, {2, 8, 1},
+                {1, 2, 1}, {4, 1, 1}, {1, 16, 1}, {4, 2, 1}, {8, 4, 1}, {8, 8, 1}, {2, 1, 1}};
     return {{1, 1, 4}, {1, 4, 1}, {1, 2, 2}, {1, 1, 8}, {1, 4, 4}, {2, 2, 2}, {4, 4, 1}, {1, 1, 2}, {4, 1, 1}};
 }
 
@@ -49,6 +50,6 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
 
 } // namespace
 
-const Rewrite coarsenThreads{"coarsen", "Coarsen threads", prepare, apply};
+const Rewrite coarsenThreads{"coarsen", "Coarsen threads", prepare, apply, Rewrite::Role::Structural, 3};
 
 } // namespace heddle

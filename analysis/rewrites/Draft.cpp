@@ -17,6 +17,12 @@ std::string freshName(const std::string& wanted, const Program& program, std::se
     return name;
 }
 
+bool isNamedByUser(const Program& program, std::string_view word)
+{
+    const auto declares = [&](const Outline::Declaration& declaration) { return declaration.names.front() == word; };
+    return program.outline.macros.contains(word) || std::ranges::any_of(program.outline.declarations, declares);
+}
+
 Draft::Draft(const Program& whole, const LaunchSite& launchSite)
     : Draft(whole, launchSite, evidenceFromSource(launchSite, traceHostCode(whole)))
 {

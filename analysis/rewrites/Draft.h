@@ -89,4 +89,7 @@ private:
 /// `wanted`, or `wanted2`, `wanted3`: the first that is in neither set. It joins `newNames`.
 std::string freshName(const std::string& wanted, const Program& program, std::set<std::string>& newNames);
 
+/// Whether the user's files define this macro or declare this name, so that another build may change its meaning.
+bool isNamedByUser(const Program& program, std::string_view word);
+
 } // namespace heddle

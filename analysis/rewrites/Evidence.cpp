@@ -12,7 +12,8 @@ std::map<std::string, int64_t> integersOf(const Function& kernel,
     std::map<std::string, int64_t> integers;
     for (size_t index = 0; index < kernel.parameters.size(); ++index) {
         for (const Field& scalar : scalarsOf(*kernel.parameters[index]->type)) {
-            const std::optional<int64_t> value = scalar.type->kind == Type::Kind::Integer ? valueOf(index, scalar) : std::nullopt;
+            const std::optional<int64_t> value =
+                scalar.type->kind == Type::Kind::Integer ? valueOf(index, scalar) : std::nullopt;
             if (value)
                 integers[kernel.parameters[index]->name + scalar.name] = *value;
         }
@@ -30,7 +31,8 @@ Evidence evidenceFromSource(const LaunchSite& site, const HostTrace& trace)
             return std::nullopt;
         return values->second[child].at(offset).scalar.integer;
     };
-    Evidence evidence{integersOf(*site.kernel, [&](size_t index, const Field& scalar) { return at(firstArgument + index, scalar.offset); })};
+    Evidence evidence{integersOf(
+        *site.kernel, [&](size_t index, const Field& scalar) { return at(firstArgument + index, scalar.offset); })};
     if (at(1, 0) && at(1, 4) && at(1, 8))
         evidence.block = {uint32_t(*at(1, 0)), uint32_t(*at(1, 4)), uint32_t(*at(1, 8))};
     return evidence;

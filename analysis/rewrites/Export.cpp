@@ -92,7 +92,7 @@ public:
         const SourceRange& name = draft.site->nameRange;
         m_edits.push_back({name.begin, name.end, names.launcher});
         m_edits.push_back({text.opening.begin, text.opening.end, "("});
-        m_edits.push_back({text.closing.begin, text.closing.end, ", "});
+        m_edits.push_back({text.closing.begin, text.closing.end, draft.site->argument(0)->range ? ", " : ""});
         return site->second = names.tunedKernel;
     }
 
@@ -121,8 +121,7 @@ private:
         const std::string_view indentation = m_file.indentationAt(draft.kernel->range.begin);
         const std::string comment = fmt::format("\n\n// {}, tuned for the same results: {}.\n", draft.kernel->name,
                                                 fmt::join(draft.changes, ", "));
-        return indented(comment, indentation) + std::string(indentation)
-            + kernelDefinition(draft, names.tunedKernel)
+        return indented(comment, indentation) + std::string(indentation) + kernelDefinition(draft, names.tunedKernel)
             + indented("\n\n" + launcherDefinition(draft, text, names), indentation);
     }
 

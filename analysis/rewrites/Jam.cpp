@@ -26,8 +26,8 @@ bool isHarmless(const NodePtr& statement)
 {
     const auto mayFault = [](const NodePtr& node) {
         const bool divides = node->is(Kind::Binary, "/") || node->is(Kind::Binary, "%");
-        const bool dividesByCount = divides && unwrapped(node->child(1))->variable && !unwrapped(node->child(1))->variable->declaration
-            && unwrapped(node->child(1))->type->isSigned;
+        const bool dividesByCount = divides && unwrapped(node->child(1))->variable
+            && !unwrapped(node->child(1))->variable->declaration && unwrapped(node->child(1))->type->isSigned;
         return node->is(Kind::Index) || node->is(Kind::Unary, "*") || node->is(Kind::Call) || assignedVariable(*node)
             || node->is(Kind::Assign) || (node->is(Kind::Member) && node->child(0)->type->isPointer())
             || (node->is(Kind::Variable) && node->variable->storage > Variable::Storage::Local)
@@ -69,7 +69,8 @@ public:
         m_uniformity.emplace(statements, own, *m_placement.item, escaped);
         for (const VariablePtr& parameter : m_draft.kernel->parameters) {
             if (m_uniformity->varies(*parameter))
-                return Refusal{parameter->nameRange, fmt::format("each thread changes its own copy of '{}'", parameter->name)};
+                return Refusal{parameter->nameRange,
+                               fmt::format("each thread changes its own copy of '{}'", parameter->name)};
         }
 
         // The first pass only learns which variables outlive one loop over the items.
@@ -106,7 +107,10 @@ private:
 
     std::string braced(const std::string& lines) const { return "{" + indented("\n" + lines, m_unit) + "\n}"; }
 
-    static void addLine(std::string& lines, const std::string& line) { lines += (lines.empty() || line.empty() ? "" : "\n") + line; }
+    static void addLine(std::string& lines, const std::string& line)
+    {
+        lines += (lines.empty() || line.empty() ? "" : "\n") + line;
+    }
 
     std::string spell(const Statements& entry, const std::set<const Node*>& own, const Statements& remainder)
     {
@@ -129,8 +133,10 @@ private:
         addLine(text, fmt::format("bool {}[{}] = {{}};\nint {} = 0;", m_isLive, count, m_liveCount));
         addLine(text, forEachItem(alone, "", fmt::format("{}[{}] = true;\n{}++;", m_isLive, item, m_liveCount)));
         // Compiled twice: where all items are live, nothing stands between their statements.
-        return text + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3} == {4})\n{5}{0}(true);\nelse if ({3} > 0)\n{5}{0}(false);",
-                                  m_runItems, m_allLive, braced(spellList(remainder)), m_liveCount, count, m_unit);
+        return text
+            + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3} == {4})\n{5}{0}(true);\nelse if ({3} "
+                          "> 0)\n{5}{0}(false);",
+                          m_runItems, m_allLive, braced(spellList(remainder)), m_liveCount, count, m_unit);
     }
 
     NodePtr withReturnsAsContinues(const NodePtr& statement)
@@ -150,7 +156,9 @@ private:
         Statements alone;
         Statements comments;
         const auto flush = [&] {
-            const std::string skip = m_isLive.empty() ? "" : fmt::format("if (!{} && !{}[{}]) continue;", m_allLive, m_isLive, m_placement.item->name);
+            const std::string skip = m_isLive.empty()
+                ? ""
+                : fmt::format("if (!{} && !{}[{}]) continue;", m_allLive, m_isLive, m_placement.item->name);
             addLine(text, alone.empty() ? "" : forEachItem(alone, skip, ""));
             alone.clear();
             for (const NodePtr& comment : std::exchange(comments, {}))
@@ -177,7 +185,8 @@ private:
     NodePtr jammedBody(const NodePtr& body)
     {
         const bool isBlock = body->is(Kind::Block) && m_uniformity->hasSharedControl(body);
-        const Refusable<Statements> statements = isBlock || body->is(Kind::Sequence) ? statementsOf(body) : Statements{body};
+        const Refusable<Statements> statements =
+            isBlock || body->is(Kind::Sequence) ? statementsOf(body) : Statements{body};
         if (!statements)
             refuse(statements.error());
         const std::string lines = statements ? spellList(*statements) : "";
@@ -190,7 +199,8 @@ private:
             return jammedBody(statement);
         Statements children = statement->children;
         for (NodePtr& child : children) {
-            const bool isPart = statement->isLoop() ? child == loopBody(*statement) : child && child != statement->child(0);
+            const bool isPart =
+                statement->isLoop() ? child == loopBody(*statement) : child && child != statement->child(0);
             if (statement->is(Kind::Pragma))
                 child = withJammedParts(child);
             else if (isPart)
@@ -212,7 +222,9 @@ private:
             if (!unwrapped(statement)->is(Kind::Declarations))
                 continue;
             for (const NodePtr& declaration : unwrapped(statement)->children) {
-                if (declaration->variable && (declaration->variable->storage != Variable::Storage::Local || !m_uniformity->varies(*declaration->variable)))
+                if (declaration->variable
+                    && (declaration->variable->storage != Variable::Storage::Local
+                        || !m_uniformity->varies(*declaration->variable)))
                     refuse({declaration->range, "one declaration mixes what threads share with what they do not"});
                 m_declaredInList.insert(declaration->variable.get());
             }
@@ -222,19 +234,24 @@ private:
     /// Declares the statement's variable as an array, if it needs to be one, and gives what is left to do for an item.
     NodePtr hoistDeclaration(const NodePtr& statement, std::string& declarations)
     {
-        const NodePtr declaration = findNode(statement, [&](const NodePtr& node) { return node->is(Kind::Declare) && m_arrays.contains(node->variable.get()); });
+        const NodePtr declaration = findNode(statement, [&](const NodePtr& node) {
+            return node->is(Kind::Declare) && m_arrays.contains(node->variable.get());
+        });
         if (!declaration)
             return statement;
         const std::optional<Declarator> declarator = declaratorOf(statement);
         if (!declarator) {
-            refuse({declaration->variable->declaration, fmt::format("'{}' cannot be declared once for each item", declaration->variable->name)});
+            refuse({declaration->variable->declaration,
+                    fmt::format("'{}' cannot be declared once for each item", declaration->variable->name)});
             return nullptr;
         }
-        addLine(declarations, fmt::format("{}{}{}[{}]{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                                          declaration->variable->name, m_placement.itemCount->name, declarator->after));
+        addLine(declarations,
+                fmt::format("{}{}{}[{}]{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
+                            declaration->variable->name, m_placement.itemCount->name, declarator->after));
         const NodePtr& value = declaration->child(0);
         const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
-        return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value)) : nullptr;
+        return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))
+                                        : nullptr;
     }
 
     std::string forEachItem(const Statements& statements, const std::string& opening, const std::string& closing)
@@ -248,7 +265,8 @@ private:
         for (const NodePtr& statement : statements) {
             const NodePtr forItem = replaceTopDown(hoistDeclaration(statement, text), [&](const NodePtr& node) {
                 const bool isArray = node->is(Kind::Variable) && m_arrays.contains(node->variable.get());
-                return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type) : nullptr;
+                return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type)
+                               : nullptr;
             });
             addLine(lines, forItem ? printed(forItem) : "");
         }
@@ -257,7 +275,9 @@ private:
         std::string body = opening;
         addLine(body, lines);
         addLine(body, closing);
-        addLine(text, fmt::format("#pragma unroll\nfor (int {0} = 0; {0} < {1}; {0}++) {2}", m_placement.item->name, m_placement.itemCount->name, braced(body)));
+        addLine(text,
+                fmt::format("#pragma unroll\nfor (int {0} = 0; {0} < {1}; {0}++) {2}", m_placement.item->name,
+                            m_placement.itemCount->name, braced(body)));
         return text;
     }
 
@@ -285,7 +305,8 @@ Refusal unprintable(const SourceRange& range)
     return {range, "the change lies inside a macro that cannot be spelled out without losing a name"};
 }
 
-Refusable<std::string> jam(Draft& draft, const ThreadPlacement& placement, const std::set<const Variable*>& escaped, const PrintNode& printNode)
+Refusable<std::string> jam(Draft& draft, const ThreadPlacement& placement, const std::set<const Variable*>& escaped,
+                           const PrintNode& printNode)
 {
     return Jammer(draft, placement, printNode).run(escaped);
 }

@@ -29,9 +29,11 @@ std::optional<std::string> typeOf(const Node& declarations, size_t index)
         return std::nullopt;
     const SourceFile* file = declarations.range.file;
     const std::string_view head = textBetween(file, declarations.range.begin, first.nameRange.begin);
-    std::string_view stars = index == 0 ? head : textBetween(file, declarations.child(index - 1)->range.end, own.nameRange.begin);
+    std::string_view stars =
+        index == 0 ? head : textBetween(file, declarations.child(index - 1)->range.end, own.nameRange.begin);
     stars.remove_prefix(std::min(stars.find_first_of("*&("), stars.size()));
-    const std::string type = std::string(trimmed(head.substr(0, head.find_first_of("*&(")))) + (stars.empty() ? "" : " ") + std::string(trimmed(stars));
+    const std::string type = std::string(trimmed(head.substr(0, head.find_first_of("*&("))))
+        + (stars.empty() ? "" : " ") + std::string(trimmed(stars));
     const char next = file->text()[skipTrivia(file->text(), own.nameRange.end)];
     return isPlainText(type) && (next == '=' || next == ',' || next == ';') ? std::optional(type) : std::nullopt;
 }
@@ -121,8 +123,8 @@ Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> stateme
         const std::set<std::string> taken = namesIn(before);
         const auto clashes = [&](const NodePtr& statement) {
             return unwrapped(statement)->is(Kind::Declarations) && findNode(statement, [&](const NodePtr& node) {
-                return node->is(Kind::Declare) && taken.contains(node->variable->name);
-            });
+                       return node->is(Kind::Declare) && taken.contains(node->variable->name);
+                   });
         };
         if (std::ranges::any_of(*inner, clashes))
             return statements;
@@ -133,21 +135,26 @@ Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> stateme
 
 std::optional<Declarator> declaratorOf(const NodePtr& declarations)
 {
-    if (!declarations->is(Kind::Declarations) || declarations->children.size() != 1 || !declarations->child(0)->variable)
+    if (!declarations->is(Kind::Declarations) || declarations->children.size() != 1
+        || !declarations->child(0)->variable)
         return std::nullopt;
     const Node& declaration = *declarations->child(0);
     const Variable& variable = *declaration.variable;
     Declarator declarator{declaration.text};
     if (declarations->id != 0) {
-        const std::string_view rest = textBetween(declarations->range.file, variable.nameRange.end, declarations->range.end);
+        const std::string_view rest =
+            textBetween(declarations->range.file, variable.nameRange.end, declarations->range.end);
         if (!declarations->hasText || !variable.nameRange)
             return std::nullopt;
-        declarator = {std::string(trimmed(textBetween(declarations->range.file, declarations->range.begin, variable.nameRange.begin))),
+        declarator = {std::string(trimmed(
+                          textBetween(declarations->range.file, declarations->range.begin, variable.nameRange.begin))),
                       std::string(trimmed(rest.substr(0, rest.find_first_of("=;"))))};
     }
     const bool isArray = variable.type->kind == Type::Kind::Array;
     const std::vector<std::string_view> words = wordsIn(declarator.before);
-    if (!isPlainText(declarator.before) || std::ranges::count(words, "auto") > 0 || (isArray ? declaration.child(0) && declaration.child(0)->range != variable.nameRange : !declarator.after.empty()))
+    if (!isPlainText(declarator.before) || std::ranges::count(words, "auto") > 0
+        || (isArray ? declaration.child(0) && declaration.child(0)->range != variable.nameRange
+                    : !declarator.after.empty()))
         return std::nullopt;
     // Only a `const` after the last star is the variable's own.
     const size_t own = declarator.before.rfind('*') + 1;

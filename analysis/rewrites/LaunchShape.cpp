@@ -17,6 +17,7 @@ namespace {
 constexpr uint32_t maxThreads = 1024;
 constexpr uint32_t maxDepth = 8;
 constexpr uint32_t minCoarseWidth = 4;
+constexpr uint32_t maxItemsInLargeBlocks = 4;
 constexpr uint32_t warpSize = 32;
 
 /// Powers of two, those nearest to what usually wins first: 128 threads in rows of a warp.
@@ -32,7 +33,11 @@ std::vector<Dim3> shapesFor(const ThreadMapping& mapping)
     }
     // With several items a thread, each width is compiled apart, and partial warps would only repeat the coarsening.
     if (volumeOf(mapping.items) > 1)
-        std::erase_if(shapes, [](const Dim3& shape) { return shape[0] < minCoarseWidth || volumeOf(shape) < warpSize; });
+        std::erase_if(shapes,
+                      [](const Dim3& shape) { return shape[0] < minCoarseWidth || volumeOf(shape) < warpSize; });
+    // Large tiles need more registers than the threads of a large block can have.
+    if (volumeOf(mapping.items) > maxItemsInLargeBlocks && axisCount > 1)
+        std::erase_if(shapes, [](const Dim3& shape) { return volumeOf(shape) > maxThreads / 4; });
     std::ranges::stable_sort(shapes, {}, [&](const Dim3& shape) {
         const double fromWarpRows = axisCount > 1 ? std::abs(std::log2(shape[0] / 32.0)) : 0;
         return std::abs(std::log2(double(volumeOf(shape)) / 160)) + fromWarpRows / 2 + std::log2(shape[2]) / 4;

@@ -31,15 +31,11 @@ std::vector<std::pair<std::string, std::string>> configurationOf(Draft draft)
 /// The plan was proved for one instantiation's types, and measured for its values.
 std::vector<std::string> templateGuards(const Draft& draft)
 {
-    const bool isSiteShared =
-        std::ranges::count_if(draft.program->sites,
-                              [&](const LaunchSite& site) { return site.nameRange == draft.site->nameRange; })
-        > 1;
     std::vector<std::string> guards;
     for (const TemplateArgument& argument : draft.kernel->templateArguments) {
         if (argument.isType)
             guards.push_back(fmt::format("std::is_same<{}, {}>::value", argument.parameter, argument.spelling));
-        else if (isSiteShared)
+        else
             guards.push_back(fmt::format("{} == {}", argument.parameter, argument.spelling));
     }
     return guards;
@@ -61,8 +57,7 @@ public:
 
     Scalar valueOf(const NodePtr& expression) const
     {
-        return evaluate(expression, [&](const NodePtr& node) { return lookUp(node); })
-            .value_or(Scalar{});
+        return evaluate(expression, [&](const NodePtr& node) { return lookUp(node); }).value_or(Scalar{});
     }
 
     Dim3 shapeOf(const NodePtr& vector) const
@@ -98,7 +93,8 @@ private:
         for (; object->is(Kind::Member); object = unwrapped(object->child(0)))
             offset += object->integer;
         const auto bytes = m_memory.find(object->variable.get());
-        return bytes == m_memory.end() ? std::nullopt : std::optional(scalarAt(bytes->second.data() + offset, node->type));
+        return bytes == m_memory.end() ? std::nullopt
+                                       : std::optional(scalarAt(bytes->second.data() + offset, node->type));
     }
 
     bool areSeparate(size_t writtenCount, const std::vector<NodePtr>& pointers) const
@@ -129,7 +125,7 @@ std::string launcherHead(const Draft& draft, const SiteText& text, const Launche
     for (const auto& [type, name] : configurationOf(draft))
         configuration += fmt::format("{} {}, ", type, name);
     const SourceRange& kernel = draft.kernel->range;
-    const std::string parameters = dedented(replacedAll(text.parameters.text(), "__grid_constant__ ", ""),
+    const std::string parameters = dedented(replacedAll(text.parameters.text(), "__grid_constant__", ""),
                                             kernel.file->indentationAt(kernel.begin));
     const std::string_view templateHead = trimmed(draft.kernel->templateHead.text());
     return fmt::format("{}{}static void {}({}{})", templateHead, templateHead.empty() ? "" : "\n", names.launcher,
@@ -152,7 +148,9 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
         const std::string list = kernel.isTemplate ? fmt::format("<{}>", fmt::join(templateArguments, ", ")) : "";
         return fmt::format("{}{}<<<{}>>>({});", name, list, fmt::join(configuration, ", "), fmt::join(arguments, ", "));
     };
-    const std::string fallback = launch(kernel.name);
+    // A parameter may hide the kernel's name.
+    const std::string fallback =
+        launch(std::ranges::count(arguments, kernel.name) > 0 ? "::" + kernel.scope + kernel.name : kernel.name);
 
     if (draft.real->block) {
         configuration[0] = describe(draft.real->grid);
@@ -192,7 +190,8 @@ std::optional<LaunchValues> evaluateLaunch(const Draft& draft, const LaunchValue
                                            const std::function<std::optional<uint64_t>(uint64_t)>& allocationOf)
 {
     const LaunchEvaluator evaluator(draft, original, allocationOf);
-    if (!std::ranges::all_of(draft.real->guards, [&](const NodePtr& guard) { return evaluator.valueOf(guard).isTrue(); }))
+    if (!std::ranges::all_of(draft.real->guards,
+                             [&](const NodePtr& guard) { return evaluator.valueOf(guard).isTrue(); }))
         return std::nullopt;
     LaunchValues tuned{draft.real->block ? evaluator.shapeOf(draft.real->grid) : original.grid,
                        draft.real->block ? evaluator.shapeOf(draft.real->block) : original.block,

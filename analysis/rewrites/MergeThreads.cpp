@@ -27,12 +27,14 @@ Refusable<Offer> prepare(const Draft& draft)
             return Refusal{use.node->range, use.what + " may depend on which threads run together"};
     }
     if (!facts.find(Cooperation::Kind::Barrier))
-        return Refusal{facts.cooperation.front().node->range, "threads share memory without a barrier, so they may rely on running in step"};
+        return Refusal{facts.cooperation.front().node->range,
+                       "threads share memory without a barrier, so they may rely on running in step"};
     for (const Function* callee : facts.callees) {
         if (const NodePtr read = findNode(callee->body, [](const NodePtr& node) { return node->is(Kind::Builtin); }))
             return Refusal{read->range, fmt::format("the callee '{}' reads {}", callee->name, read->text)};
     }
-    if (const NodePtr whole = findNode(draft.body, [](const NodePtr& node) { return node->is(Kind::Builtin) && node->integer < 0; }))
+    if (const NodePtr whole =
+            findNode(draft.body, [](const NodePtr& node) { return node->is(Kind::Builtin) && node->integer < 0; }))
         return Refusal{whole->range, fmt::format("'{}' is used as a whole", whole->text)};
 
     Offer offer{.range = facts.find(Cooperation::Kind::Barrier)->node->range,
@@ -40,9 +42,12 @@ Refusable<Offer> prepare(const Draft& draft)
                 .settings = {}};
     for (const uint32_t count : {4, 8, 2, 16, 32}) {
         for (int axis = 2; axis >= 0; --axis) {
-            const auto readsAxis = [&](const NodePtr& node) { return node->is(Kind::Builtin, "threadIdx") && node->integer == axis; };
+            const auto readsAxis = [&](const NodePtr& node) {
+                return node->is(Kind::Builtin, "threadIdx") && node->integer == axis;
+            };
             const std::optional<Dim3>& block = draft.evidence.block;
-            const bool divides = !block || ((*block)[axis] % count == 0 && (count == 2 || volumeOf(*block) / count >= warpSize));
+            const bool divides =
+                !block || ((*block)[axis] % count == 0 && (count == 2 || volumeOf(*block) / count >= warpSize));
             if (divides && findNode(draft.body, readsAxis))
                 offer.settings.push_back("xyz"[axis] + std::to_string(count));
         }
@@ -61,6 +66,6 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
 
 } // namespace
 
-const Rewrite mergeThreads{"merge-threads", "Merge a block's threads", prepare, apply};
+const Rewrite mergeThreads{"merge-threads", "Merge a block's threads", prepare, apply, Rewrite::Role::Structural, 4};
 
 } // namespace heddle

@@ -29,17 +29,9 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-&specialiseValues,
-&restrictPointers,
-&registerAccumulators,
-&readOnlyLoads,
-&privateAtomics,
-&unrollLoops,
-&axisOrder,
-&coarsenThreads,
-&mergeThreads,
-&launchShape,
-};
+        &specialiseValues, &restrictPointers, &registerAccumulators, &readOnlyLoads, &privateAtomics,
+        &unrollLoops,      &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
+    };
     return rewrites;
 }
 

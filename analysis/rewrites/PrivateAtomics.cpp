@@ -24,13 +24,15 @@ constexpr int64_t maxSharedBytes = 48 << 10;
 bool isArrayOf(const NodePtr& pointer, const Root& root)
 {
     const NodePtr& spelled = unwrapped(pointer);
-    return withoutSpaces(spelled->range.text()) == root.name && (spelled->is(Kind::Member) ? unwrapped(spelled->child(0)) : spelled)->variable == root.variable;
+    return withoutSpaces(spelled->range.text()) == root.name
+        && (spelled->is(Kind::Member) ? unwrapped(spelled->child(0)) : spelled)->variable == root.variable;
 }
 
 bool isPlainAddition(const Draft& draft, const Access& access)
 {
     const Node& call = *access.node;
-    if (access.kind != Access::Kind::Atomic || call.text != "atomicAdd" || access.function != draft.kernel || !call.hasText)
+    if (access.kind != Access::Kind::Atomic || call.text != "atomicAdd" || access.function != draft.kernel
+        || !call.hasText)
         return false;
     const NodePtr& address = unwrapped(call.child(0));
     const NodePtr& element = address->is(Kind::Unary, "&") ? unwrapped(address->child(0)) : address;
@@ -42,12 +44,12 @@ bool hasFixedIntegerType(const Draft& draft, const Root& root)
 {
     const std::vector<std::string_view> words = wordsIn(root.variable->declaration.text());
     const auto isUsers = [&](std::string_view word) {
-        const auto declares = [&](const Outline::Declaration& declaration) { return declaration.names.front() == word; };
         return word != root.variable->name
-            && (draft.program->outline.macros.contains(word) || std::ranges::any_of(draft.program->outline.declarations, declares)
+            && (isNamedByUser(*draft.program, word)
                 || std::ranges::count(draft.kernel->templateArguments, word, &TemplateArgument::parameter) > 0);
     };
-    return root.element->kind == Type::Kind::Integer && root.element->bytes >= 4 && std::ranges::none_of(words, isUsers);
+    return root.element->kind == Type::Kind::Integer && root.element->bytes >= 4
+        && std::ranges::none_of(words, isUsers);
 }
 
 std::vector<PrivateTable> tablesIn(const Draft& draft, const KernelFacts& facts)
@@ -77,7 +79,8 @@ Refusable<Offer> prepare(const Draft& draft)
         return Refusal{draft.kernel->nameRange, "the kernel has no atomic operation"};
     const std::vector<PrivateTable> tables = tablesIn(draft, facts);
     if (tables.empty())
-        return Refusal{atomic->node->range, "no array of plain integers is touched only by atomicAdd in the kernel's own body"};
+        return Refusal{atomic->node->range,
+                       "no array of plain integers is touched only by atomicAdd in the kernel's own body"};
     if (std::optional<Refusal> obstacle = itemsObstacle(draft))
         return *obstacle;
     if (std::optional<Refusal> obstacle = overlapObstacle(draft, facts))
@@ -120,6 +123,6 @@ NodePtr indexAddedAt(const Node& atomicCall)
     return isIndexed ? element->child(1) : nullptr;
 }
 
-const Rewrite privateAtomics{"private-atomics", "Count in shared memory", prepare, apply};
+const Rewrite privateAtomics{"private-atomics", "Count in shared memory", prepare, apply, Rewrite::Role::Structural};
 
 } // namespace heddle

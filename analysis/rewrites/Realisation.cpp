@@ -51,7 +51,8 @@ TableCode realiseTables(Draft& draft, const std::string& unit)
     const std::string rank = axisCount == 1 ? "threadIdx.x"
         : axisCount == 2                    ? "threadIdx.y * blockDim.x + threadIdx.x"
                                             : "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x";
-    const std::string threads = std::string("blockDim.x") + (axisCount > 1 ? " * blockDim.y" : "") + (axisCount > 2 ? " * blockDim.z" : "");
+    const std::string threads =
+        std::string("blockDim.x") + (axisCount > 1 ? " * blockDim.y" : "") + (axisCount > 2 ? " * blockDim.z" : "");
     const std::string entry = draft.freshName("entry");
     const std::string amount = draft.freshName("amount");
     for (const PrivateTable& table : draft.tables) {
@@ -59,16 +60,19 @@ TableCode realiseTables(Draft& draft, const std::string& unit)
         const std::string copy = draft.freshName(stem + "_block");
         const std::string size = draft.freshName(stem + "_entries");
         const std::string add = draft.freshName(stem + "_add");
-        const std::string each = fmt::format("for (unsigned {0} = {1}; {0} < {2}; {0} += {3})", entry, rank, size, threads);
-        code.opening += fmt::format("\nconstexpr unsigned {size} = {entries};\n__shared__ {type} {copy}[{size}];\n{each}\n"
-                                    "{unit}{copy}[{entry}] = 0;\nconst auto {add} = [&](long long {entry}, {type} {amount}) {{\n"
-                                    "{unit}if ({entry} >= 0 && {entry} < {size})\n{unit}{unit}atomicAdd(&{copy}[{entry}], {amount});\n"
-                                    "{unit}else\n{unit}{unit}atomicAdd(&{array}[{entry}], {amount});\n}};",
-                                    fmt::arg("size", size), fmt::arg("entries", table.entries), fmt::arg("type", table.root.element->spelling),
-                                    fmt::arg("copy", copy), fmt::arg("each", each), fmt::arg("unit", unit), fmt::arg("entry", entry),
-                                    fmt::arg("add", add), fmt::arg("amount", amount), fmt::arg("array", table.root.name));
+        const std::string each =
+            fmt::format("for (unsigned {0} = {1}; {0} < {2}; {0} += {3})", entry, rank, size, threads);
+        code.opening += fmt::format(
+            "\nconstexpr unsigned {size} = {entries};\n__shared__ {type} {copy}[{size}];\n{each}\n"
+            "{unit}{copy}[{entry}] = 0;\nconst auto {add} = [&](long long {entry}, {type} {amount}) {{\n"
+            "{unit}if ({entry} >= 0 && {entry} < {size})\n{unit}{unit}atomicAdd(&{copy}[{entry}], {amount});\n"
+            "{unit}else\n{unit}{unit}atomicAdd(&{array}[{entry}], {amount});\n}};",
+            fmt::arg("size", size), fmt::arg("entries", table.entries), fmt::arg("type", table.root.element->spelling),
+            fmt::arg("copy", copy), fmt::arg("each", each), fmt::arg("unit", unit), fmt::arg("entry", entry),
+            fmt::arg("add", add), fmt::arg("amount", amount), fmt::arg("array", table.root.name));
         // An entry that nothing was added to may lie outside the array.
-        code.closing += fmt::format("\n{0}\n{1}if ({2}[{3}] != 0) atomicAdd(&{4}[{3}], {2}[{3}]);", each, unit, copy, entry, table.root.name);
+        code.closing += fmt::format("\n{0}\n{1}if ({2}[{3}] != 0) atomicAdd(&{4}[{3}], {2}[{3}]);", each, unit, copy,
+                                    entry, table.root.name);
         draft.body = replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
             if (!table.additions.contains(node->id))
                 return nullptr;

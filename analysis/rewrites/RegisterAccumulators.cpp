@@ -50,8 +50,20 @@ bool hasEffects(const NodePtr& expression)
     return nullptr != findNode(expression, [](const NodePtr& node) {
                return node->is(Kind::Assign) || node->is(Kind::Postfix) || node->is(Kind::Unary, "++")
                    || node->is(Kind::Unary, "--")
-                   || (node->is(Kind::Call) && node->callee->intrinsic != Intrinsic::Pure);
+                   || (node->is(Kind::Call) && (!node->callee || node->callee->intrinsic != Intrinsic::Pure));
            });
+}
+
+/// Whether the node's value may come from memory rather than from a variable by name.
+bool readsThroughPointer(const Node& node)
+{
+    const auto isPointer = [](const NodePtr& part) { return part->type->isPointer(); };
+    if (node.is(Kind::Member))
+        return isPointer(node.child(0)) || readsThroughPointer(*unwrapped(node.child(0)));
+    if (node.is(Kind::Variable))
+        return node.variable->storage > Variable::Storage::Local;
+    return node.is(Kind::Index) || node.is(Kind::Unary, "*")
+        || (node.is(Kind::Call) && std::ranges::any_of(node.children, isPointer));
 }
 
 class Finder {
@@ -120,12 +132,14 @@ private:
                    });
         };
         return !hasEffects(element) && !findNode(element, [&](const NodePtr& node) {
-            const auto loadsChangingMemory = [&](const Access& access) {
-                return access.node == node && node != element && m_facts.isWritten(access.root);
+            const auto loadsSteadyMemory = [&](const Access& access) {
+                return access.node == node && access.root.kind != Root::Kind::Private
+                    && !m_facts.isWritten(access.root);
             };
+            const bool followsPointer = node != element && node->type->isScalar() && readsThroughPointer(*node);
             const bool isReference = node->is(Kind::Variable) && node->variable->type->kind == Type::Kind::Reference;
             return isReference || (node->is(Kind::Variable) && isChanged(node->variable.get()))
-                || std::ranges::any_of(m_facts.accesses, loadsChangingMemory);
+                || (followsPointer && std::ranges::none_of(m_facts.accesses, loadsSteadyMemory));
         });
     }
 
@@ -214,8 +228,17 @@ private:
         if (!counter || !counter->type->isIntegral() || (!declares && !initialiser->is(Kind::Assign, "=")))
             return false;
         const NodePtr& start = declares ? initialiser->child(0)->child(0) : initialiser->child(1);
-        if (!start || hasEffects(start) || hasEffects(loop->child(1))
-            || (uncast(start)->type->spelling != counter->type->spelling && !uncast(start)->is(Kind::Literal)))
+        if (!start || hasEffects(start) || hasEffects(loop->child(1)))
+            return false;
+        // Printed without the conversion to the counter's type, the start must still compare as the counter does.
+        const NodePtr& test = unwrapped(loop->child(1));
+        const bool comparesLiteral = uncast(start)->is(Kind::Literal) && test->is(Kind::Binary)
+            && uncast(test->child(0))->variable.get() == counter
+            && test->child(1)->type->spelling == uncast(test->child(1))->type->spelling
+            && !findNode(test->child(1), [&](const NodePtr& node) { return node->variable.get() == counter; })
+            && counter->type->bytes >= 4;
+        const NodePtr& written = unwrapped(start)->is(Kind::Cast, "") ? unwrapped(start)->child(0) : start;
+        if (written->type->spelling != counter->type->spelling && !comparesLiteral)
             return false;
 
         const auto isCounter = [&](const NodePtr& node) {
@@ -318,6 +341,6 @@ Refusable<Draft> apply(Draft draft, const std::string&)
 
 } // namespace
 
-const Rewrite registerAccumulators{"accumulator", "Accumulate in a register", prepare, apply};
+const Rewrite registerAccumulators{"accumulator", "Accumulate in a register", prepare, apply, Rewrite::Role::Enabling};
 
 } // namespace heddle

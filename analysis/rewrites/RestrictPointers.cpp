@@ -66,6 +66,6 @@ Refusable<Draft> apply(Draft draft, const std::string&)
 
 } // namespace
 
-const Rewrite restrictPointers{"restrict", "Restrict pointers", prepare, apply};
+const Rewrite restrictPointers{"restrict", "Restrict pointers", prepare, apply, Rewrite::Role::Enabling};
 
 } // namespace heddle

@@ -13,12 +13,21 @@ struct Offer {
 };
 
 struct Rewrite {
+    /// How the search treats it.
+    enum class Role : uint8_t {
+        Tuning, ///< is tried on the plans that lead
+        Enabling, ///< rarely hurts, and lets others gain, so every starting plan has it
+        Structural, ///< changes what a thread does, so starting plans come with and without it
+    };
+
     std::string_view id;
     std::string_view title;
     /// Decides cheaply, and changes nothing.
     Refusable<Offer> (*prepare)(const Draft& draft);
     /// May assume that `prepare` offered this setting for this draft.
     Refusable<Draft> (*apply)(Draft draft, const std::string& setting);
+    Role role = Role::Tuning;
+    size_t seedCount = 1; ///< the settings of a structural rewrite that starting plans use
 };
 
 extern const Rewrite specialiseValues;

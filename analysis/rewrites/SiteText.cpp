@@ -43,6 +43,9 @@ std::optional<Refusal> kernelObstacle(const Program& program, const Function& ke
             return node->is(Kind::Declare) && node->variable->storage == Variable::Storage::Global;
         }))
         return refuse("has a static variable, which a tuned copy would not share");
+    if (const std::string body = withoutSpaces(kernel.body->range.text());
+        contains(body, "#define") || contains(body, "#undef"))
+        return refuse("defines or undefines a macro in its body, which a copy would do again");
     for (const SourceRange& inactive : program.outline.inactive) {
         if (contains(inactive.text(), "__global__") && std::ranges::count(wordsIn(inactive.text()), kernel.name) > 0)
             return Refusal{inactive, fmt::format("another build may define '{}' here instead", kernel.name)};
@@ -52,6 +55,25 @@ std::optional<Refusal> kernelObstacle(const Program& program, const Function& ke
             return Refusal{declaration.range, fmt::format("'{}' is launched through a using-declaration", kernel.name)};
     }
     return std::nullopt;
+}
+
+/// A launcher takes one overload's parameters, so the arguments' types must be the same in every build.
+std::optional<SourceRange> whyOverloadMayChange(const Program& program, const LaunchSite& site)
+{
+    const auto isOverload = [&](const Function* other) {
+        return other->name == site.kernel->name && other->range != site.kernel->range;
+    };
+    if (std::ranges::none_of(program.kernels, isOverload))
+        return std::nullopt;
+    const NodePtr changeable = findNode(site.launch, [&](const NodePtr& node) {
+        return node->variable
+            && std::ranges::any_of(wordsIn(node->variable->declaration.text()), [&](std::string_view word) {
+                   return word != node->variable->name && (word == "auto" || isNamedByUser(program, word))
+                       && node->variable->declaration.text().find(word)
+                       < node->variable->declaration.text().find(node->variable->name);
+               });
+    });
+    return changeable || site.caller->isTemplate ? std::optional(site.launch->range) : std::nullopt;
 }
 
 std::optional<Refusal> siteObstacle(const Program& program, const LaunchSite& site)
@@ -68,6 +90,10 @@ std::optional<Refusal> siteObstacle(const Program& program, const LaunchSite& si
         if (!site.argument(index)->range && !contains(site.kernel->parameters[index]->declaration.text(), "="))
             return Refusal{range, "the launch uses a default argument from another declaration"};
     }
+    if (const std::optional<SourceRange> why = whyOverloadMayChange(program, site))
+        return Refusal{*why,
+                       fmt::format("'{}' is overloaded, and another build or instantiation may choose otherwise here",
+                                   site.kernel->name)};
     if (site.sharedBytes() && program.kernelsUsedByAddress.contains(site.kernel))
         return Refusal{range, "the program may set attributes of this kernel, which a tuned copy would lack"};
     return std::nullopt;
@@ -114,10 +140,14 @@ Refusable<SiteText> readSiteText(const Program& program, const LaunchSite& site)
     if (site.launch->range.begin < kernel.range.begin) {
         if (contains(text.parameters.text(), "=") || contains(kernel.templateHead.text(), "="))
             return Refusal{kernel.nameRange, "the kernel has default arguments and is launched before its definition"};
-        if (kernel.firstDeclaration.file == &file)
+        const auto isAtTopLevel = [&](const Outline::Declaration& declaration) {
+            return declaration.range == kernel.firstDeclaration;
+        };
+        if (kernel.firstDeclaration.file == &file && std::ranges::any_of(program.outline.declarations, isAtTopLevel))
             text.prototypeAt = skipTrivia(source, kernel.firstDeclaration.end) + 1;
         else
-            return Refusal{site.launch->range, "the launch precedes the kernel, which only a header declares"};
+            return Refusal{site.launch->range,
+                           "the launch precedes the kernel, which only a header or a function declares"};
     }
     return text;
 }

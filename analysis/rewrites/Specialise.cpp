@@ -46,8 +46,11 @@ bool mentionsName(const Polynomial& value, const std::string& name)
 bool boundsThreads(const KernelFacts& facts, const std::string& name)
 {
     return std::ranges::any_of(facts.guards, [&](const Guard& guard) {
-        const bool isPositional = guard.condition.mentions([](const Atom& atom) { return atom.kind == Atom::Kind::BlockIdx; });
-        return isPositional && mentionsName(guard.condition, name) && !guard.condition.mentions([](const Atom& atom) { return atom.kind == Atom::Kind::Data || atom.kind == Atom::Kind::Iteration; });
+        const bool isPositional =
+            guard.condition.mentions([](const Atom& atom) { return atom.kind == Atom::Kind::BlockIdx; });
+        return isPositional && mentionsName(guard.condition, name) && !guard.condition.mentions([](const Atom& atom) {
+            return atom.kind == Atom::Kind::Data || atom.kind == Atom::Kind::Iteration;
+        });
     });
 }
 
@@ -63,7 +66,8 @@ std::optional<Field> scalarNamed(const Variable& parameter, const std::string& n
 /// The prologue assigns the value, so a `const` must be one that can be taken off.
 bool canAssign(const Variable& parameter, const Field& scalar)
 {
-    const bool isEnumeration = !std::set<std::string_view>{"char", "short", "int", "long"}.contains(wordsIn(scalar.type->spelling).back());
+    const bool isEnumeration =
+        !std::set<std::string_view>{"char", "short", "int", "long"}.contains(wordsIn(scalar.type->spelling).back());
     const bool isOwnConst = parameter.declaration.text().starts_with("const ");
     return !isEnumeration && (scalar.name.empty() || !scalar.type->isConst) && (!parameter.type->isConst || isOwnConst)
         && parameter.declaration.text().find("__grid_constant__") == std::string_view::npos;
@@ -72,7 +76,9 @@ bool canAssign(const Variable& parameter, const Field& scalar)
 std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
 {
     Choice innermost;
-    const auto readsBlockSize = [](const NodePtr& node) { return node->is(Kind::Builtin, "blockDim") && node->integer >= 0; };
+    const auto readsBlockSize = [](const NodePtr& node) {
+        return node->is(Kind::Builtin, "blockDim") && node->integer >= 0;
+    };
     if (!facts.cooperation.empty() && findNode(draft.body, readsBlockSize))
         innermost.block = draft.evidence.block;
     Choice all = innermost;
@@ -81,14 +87,17 @@ std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
             const std::optional<Field> scalar = scalarNamed(*parameter, name);
             return scalar && canAssign(*parameter, *scalar);
         };
-        if (value < 1 || value > maxValue || boundsThreads(facts, name) || std::ranges::none_of(draft.kernel->parameters, isAssignable))
+        if (value < 1 || value > maxValue || boundsThreads(facts, name)
+            || std::ranges::none_of(draft.kernel->parameters, isAssignable))
             continue;
         for (size_t index = 0; index < facts.loops.size(); ++index) {
             const Loop& loop = facts.loops[index];
             if (!mentionsName(loop.bound, name) && !mentionsName(loop.start, name))
                 continue;
             all.integers[name] = value;
-            const auto isNestedDeeper = [&](const Access& access) { return std::ranges::count(access.loops, index) > 0 && access.loops.back() != index; };
+            const auto isNestedDeeper = [&](const Access& access) {
+                return std::ranges::count(access.loops, index) > 0 && access.loops.back() != index;
+            };
             if (std::ranges::none_of(facts.accesses, isNestedDeeper))
                 innermost.integers[name] = value;
         }
@@ -105,9 +114,11 @@ Refusable<Offer> prepare(const Draft& draft)
 {
     const std::vector<Choice> choices = choicesFor(draft, draft.facts());
     if (choices.empty())
-        return Refusal{draft.kernel->nameRange, fmt::format("no loop is bounded by an argument that is known to be at most {}", maxValue)};
+        return Refusal{draft.kernel->nameRange,
+                       fmt::format("no loop is bounded by an argument that is known to be at most {}", maxValue)};
     Offer offer{.range = draft.kernel->nameRange,
-                .description = "compile for " + replacedAll(replacedAll(choices.front().setting(), ":", " = "), "+", ", "),
+                .description =
+                    "compile for " + replacedAll(replacedAll(choices.front().setting(), ":", " = "), "+", ", "),
                 .settings = {},
                 .isPredictedToGain = true};
     std::ranges::transform(choices, std::back_inserter(offer.settings), &Choice::setting);
@@ -129,7 +140,8 @@ void fixBlock(Draft& draft, const Dim3& block)
     });
     for (int axis = 0; axis < 3; ++axis) {
         if (block[axis] != 1 || !isAxisUnused(*draft.site, axis))
-            draft.require(build::binary("==", build::axisOf(build::use(draft.block), axis), build::literal(block[axis])));
+            draft.require(
+                build::binary("==", build::axisOf(build::use(draft.block), axis), build::literal(block[axis])));
     }
     draft.fixedBlock = block;
 }
@@ -143,8 +155,9 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
             const std::optional<Field> scalar = scalarNamed(*parameter, name);
             if (!scalar)
                 continue;
-            const NodePtr argument = scalar->name.empty() ? build::use(parameter)
-                                                          : build::member(build::use(parameter), {scalar->name.substr(1), scalar->offset, scalar->type});
+            const NodePtr argument = scalar->name.empty()
+                ? build::use(parameter)
+                : build::member(build::use(parameter), {scalar->name.substr(1), scalar->offset, scalar->type});
             draft.require(build::binary("==", argument, build::literal(value)));
             draft.prologue.push_back(build::statement(build::assign(argument, build::literal(value))));
             draft.assignedParameters.insert(parameter.get());
@@ -158,6 +171,6 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
 
 } // namespace
 
-const Rewrite specialiseValues{"specialise", "Specialise", prepare, apply};
+const Rewrite specialiseValues{"specialise", "Specialise", prepare, apply, Rewrite::Role::Enabling};
 
 } // namespace heddle

@@ -25,7 +25,9 @@ std::vector<Suggestion> suggestRewrites(const Program& program)
             if (rewrite == &privateAtomics)
                 suggestion.rewritesToTry.emplace_back(coarsenThreads.id);
             if (rewrite == &coarsenThreads)
-                suggestion.rewritesToTry.insert(suggestion.rewritesToTry.end(), {std::string(restrictPointers.id), std::string(registerAccumulators.id)});
+                suggestion.rewritesToTry.insert(
+                    suggestion.rewritesToTry.end(),
+                    {std::string(restrictPointers.id), std::string(registerAccumulators.id)});
             if (rewrite == &axisOrder || rewrite == &coarsenThreads || rewrite == &privateAtomics)
                 suggestion.rewritesToTry.emplace_back(launchShape.id);
             suggestions.push_back(std::move(suggestion));

@@ -67,13 +67,20 @@ public:
         items[axis] = count;
         defineItems(items);
         const NodePtr size = build::axisOf(use(m_draft.block), axis);
-        const NodePtr stride = m_draft.fixedBlock ? literal((*m_draft.fixedBlock)[axis] / count) : signedBuiltin("blockDim", axis);
-        defineCoordinate(axis, binary("+", signedBuiltin("threadIdx", axis), binary("*", use(m_placement.item), stride)));
+        const NodePtr stride =
+            m_draft.fixedBlock ? literal((*m_draft.fixedBlock)[axis] / count) : signedBuiltin("blockDim", axis);
+        defineCoordinate(axis,
+                         binary("+", signedBuiltin("threadIdx", axis), binary("*", use(m_placement.item), stride)));
         m_draft.body = replaceTopDown(m_draft.body, [&](const NodePtr& node) -> NodePtr {
-            const auto isThread = [&](const NodePtr& read) { return read->is(Kind::Builtin, "threadIdx") && read->integer == axis; };
-            if (NodePtr thread = coordinateFor(node, [&](const NodePtr& read) { return isThread(read) ? std::optional(axis) : std::nullopt; }))
+            const auto isThread = [&](const NodePtr& read) {
+                return read->is(Kind::Builtin, "threadIdx") && read->integer == axis;
+            };
+            if (NodePtr thread = coordinateFor(
+                    node, [&](const NodePtr& read) { return isThread(read) ? std::optional(axis) : std::nullopt; }))
                 return thread;
-            return node->is(Kind::Builtin, "blockDim") && node->integer == axis ? binary("*", builtin("blockDim", axis), use(m_placement.itemCount)) : nullptr;
+            return node->is(Kind::Builtin, "blockDim") && node->integer == axis
+                ? binary("*", builtin("blockDim", axis), use(m_placement.itemCount))
+                : nullptr;
         });
 
         std::vector<NodePtr> sizes;
@@ -89,7 +96,9 @@ public:
 private:
     VariablePtr defineOnHost(const std::string& name, const Type* type, const NodePtr& value)
     {
-        return m_real.launchValues.emplace_back(Realisation::Definition{build::variable(m_draft.freshName(name), type), value}).variable;
+        return m_real.launchValues
+            .emplace_back(Realisation::Definition{build::variable(m_draft.freshName(name), type), value})
+            .variable;
     }
 
     NodePtr defineConstant(const std::string& name, int64_t value)
@@ -99,16 +108,22 @@ private:
         return use(constant);
     }
 
-    static NodePtr signedBuiltin(const char* name, int axis) { return build::cast(types::int32(), builtin(name, axis)); }
+    static NodePtr signedBuiltin(const char* name, int axis)
+    {
+        return build::cast(types::int32(), builtin(name, axis));
+    }
 
     void defineExtent(int axis)
     {
         const NodePtr& added = m_draft.addedExtents[axis];
         const NodePtr blocks = build::cast(types::uint64(), added ? added : build::axisOf(use(m_draft.grid), axis));
-        const VariablePtr extent = defineOnHost(named("extent", axis), types::uint64(),
-                                                added ? blocks : binary("*", blocks, build::axisOf(use(m_draft.block), axis)));
+        const VariablePtr extent =
+            defineOnHost(named("extent", axis), types::uint64(),
+                         added ? blocks : binary("*", blocks, build::axisOf(use(m_draft.block), axis)));
         // Below these, no arithmetic on a position wraps, in int or unsigned, also in the last, overhanging tile.
-        m_draft.require(binary("<=", use(extent), m_placement.item ? build::constant("0x7f000000", 0x7f000000) : build::constant("0x7fffffff", 0x7fffffff)));
+        m_draft.require(binary("<=", use(extent),
+                               m_placement.item ? build::constant("0x7f000000", 0x7f000000)
+                                                : build::constant("0x7fffffff", 0x7fffffff)));
         m_extents[axis] = build::variable(extent->name, m_coordinateType);
         m_real.extraParameters.push_back({m_extents[axis], use(extent)});
         m_real.extents.push_back(use(extent));
@@ -120,7 +135,8 @@ private:
             return;
         const bool isTile = std::ranges::count(items, 1) < 2;
         for (int hardware = 0; hardware < 3 && isTile; ++hardware)
-            m_items[hardware] = items[hardware] > 1 ? defineConstant(named("items", hardware), items[hardware]) : nullptr;
+            m_items[hardware] =
+                items[hardware] > 1 ? defineConstant(named("items", hardware), items[hardware]) : nullptr;
         m_placement.itemCount = defineConstant("items", int64_t(volumeOf(items)))->variable;
         for (int hardware = 0; hardware < 3 && !isTile; ++hardware)
             m_items[hardware] = items[hardware] > 1 ? use(m_placement.itemCount) : nullptr;
@@ -129,13 +145,15 @@ private:
     void defineCoordinate(int axis, const NodePtr& value)
     {
         m_threads[axis] = build::variable(m_draft.freshName(named("thread", axis)), m_coordinateType);
-        m_placement.coordinates.push_back(build::declare("const " + m_coordinateType->spelling, m_threads[axis], value));
+        m_placement.coordinates.push_back(
+            build::declare("const " + m_coordinateType->spelling, m_threads[axis], value));
     }
 
     /// Items lie a block apart along x, so that a warp's accesses stay together, and side by side on the other axes.
     NodePtr positionOn(int hardware)
     {
-        const NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)), builtin("threadIdx", hardware));
+        const NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)),
+                                     builtin("threadIdx", hardware));
         if (!m_items[hardware])
             return plain;
         NodePtr own = use(m_placement.item);
@@ -146,14 +164,18 @@ private:
         if (hardware > 0)
             return binary("+", binary("*", build::cast(types::int32(), plain), m_items[hardware]), own);
         const NodePtr width = defineConstant("blockWidth", m_draft.mapping->block[0]);
-        const NodePtr first = binary("+", binary("*", binary("*", builtin("blockIdx", 0), width), m_items[0]), builtin("threadIdx", 0));
+        const NodePtr first =
+            binary("+", binary("*", binary("*", builtin("blockIdx", 0), width), m_items[0]), builtin("threadIdx", 0));
         return binary("+", build::cast(types::int32(), first), binary("*", own, width));
     }
 
     static NodePtr typedAs(const NodePtr& node, const NodePtr& value)
     {
-        const Type* wanted = unwrapped(node)->is(Kind::Cast) && unwrapped(node)->text.empty() ? uncast(node)->type : node->type;
-        return wanted->bytes == value->type->bytes && wanted->isSigned == value->type->isSigned ? value : build::cast(wanted, value);
+        const Type* wanted =
+            unwrapped(node)->is(Kind::Cast) && unwrapped(node)->text.empty() ? uncast(node)->type : node->type;
+        return wanted->bytes == value->type->bytes && wanted->isSigned == value->type->isSigned
+            ? value
+            : build::cast(wanted, value);
     }
 
     /// The coordinate that `node` reads, if `axisOf` names one. It needs no cast where the source converts it anyway.
@@ -182,7 +204,8 @@ private:
         }
         if (node->text == "blockDim")
             return use(m_blockSizes[axis]);
-        return binary(node->text == "threadIdx" ? "%" : "/", use((node->text == "gridDim" ? m_extents : m_threads)[axis]), use(m_blockSizes[axis]));
+        return binary(node->text == "threadIdx" ? "%" : "/",
+                      use((node->text == "gridDim" ? m_extents : m_threads)[axis]), use(m_blockSizes[axis]));
     }
 
     void defineLaunch()
@@ -195,9 +218,11 @@ private:
 
         std::vector<NodePtr> counts;
         for (size_t hardware = 0; hardware < mapping.axes.size(); ++hardware) {
-            const auto extent = std::ranges::find(m_real.extraParameters, m_extents[mapping.axes[hardware]], &Realisation::Definition::variable);
+            const auto extent = std::ranges::find(m_real.extraParameters, m_extents[mapping.axes[hardware]],
+                                                  &Realisation::Definition::variable);
             const int64_t tile = int64_t{mapping.block[hardware]} * mapping.items[hardware];
-            counts.push_back(tile == 1 ? extent->value : binary("/", binary("+", extent->value, literal(tile - 1)), literal(tile)));
+            counts.push_back(tile == 1 ? extent->value
+                                       : binary("/", binary("+", extent->value, literal(tile - 1)), literal(tile)));
         }
         m_real.grid = use(defineOnHost("tunedGrid", types::dim3(), build::aggregate(types::dim3(), counts)));
         for (int hardware = 1; hardware < int(mapping.axes.size()); ++hardware)

@@ -12,7 +12,8 @@ using Kind = Node::Kind;
 NodePtr findThroughCalls(const NodePtr& root, bool (*matches)(const Node&))
 {
     return findNode(root, [&](const NodePtr& node) {
-        return matches(*node) || (node->is(Kind::Call) && node->callee && findThroughCalls(node->callee->body, matches));
+        return matches(*node)
+            || (node->is(Kind::Call) && node->callee && findThroughCalls(node->callee->body, matches));
     });
 }
 
@@ -21,15 +22,19 @@ bool writesMemory(const Node& node)
     if (node.is(Kind::Call)) {
         const Intrinsic intrinsic = node.callee ? node.callee->intrinsic : Intrinsic::Unknown;
         const auto isPointer = [](const NodePtr& argument) { return argument->type->isPointer(); };
-        const auto isReference = [](const VariablePtr& parameter) { return parameter->type->kind == Type::Kind::Reference; };
+        const auto isReference = [](const VariablePtr& parameter) {
+            return parameter->type->kind == Type::Kind::Reference;
+        };
         if (intrinsic == Intrinsic::Pure)
-            return node.callee->isMethod || std::ranges::any_of(node.children, isPointer) || std::ranges::any_of(node.callee->parameters, isReference);
+            return node.callee->isMethod || std::ranges::any_of(node.children, isPointer)
+                || std::ranges::any_of(node.callee->parameters, isReference);
         return intrinsic != Intrinsic::None && intrinsic != Intrinsic::ReadOnlyLoad;
     }
     const Variable* assigned = assignedVariable(node);
     if (assigned)
         return assigned->storage > Variable::Storage::Local || assigned->type->kind == Type::Kind::Reference;
-    return node.is(Kind::Assign) || node.is(Kind::Postfix) || node.is(Kind::Unary, "++") || node.is(Kind::Unary, "--") || node.is(Kind::Opaque);
+    return node.is(Kind::Assign) || node.is(Kind::Postfix) || node.is(Kind::Unary, "++") || node.is(Kind::Unary, "--")
+        || node.is(Kind::Opaque);
 }
 
 /// A `break` or `continue` in `statement` that belongs to a loop around it.
@@ -39,7 +44,9 @@ bool jumpsOut(const NodePtr& statement, bool breakBinds = false)
         return false;
     if (statement->is(Kind::Continue) || (statement->is(Kind::Break) && !breakBinds))
         return true;
-    return std::ranges::any_of(statement->children, [&](const NodePtr& child) { return jumpsOut(child, breakBinds || statement->is(Kind::Switch)); });
+    return std::ranges::any_of(statement->children, [&](const NodePtr& child) {
+        return jumpsOut(child, breakBinds || statement->is(Kind::Switch));
+    });
 }
 
 /// The statements that a block, branch or loop governs.
@@ -59,7 +66,9 @@ bool isBarrier(const NodePtr& statement)
 
 NodePtr findBarrier(const NodePtr& node)
 {
-    return findThroughCalls(node, [](const Node& part) { return part.is(Kind::Call) && part.callee && part.callee->intrinsic == Intrinsic::Barrier; });
+    return findThroughCalls(node, [](const Node& part) {
+        return part.is(Kind::Call) && part.callee && part.callee->intrinsic == Intrinsic::Barrier;
+    });
 }
 
 Uniformity::Uniformity(const std::vector<NodePtr>& statements, const std::set<const Node*>& own, const Variable& item,
@@ -80,7 +89,8 @@ bool Uniformity::isShared(const NodePtr& node) const
     if (!node || isBarrier(node) || node->is(Kind::Break) || node->is(Kind::Continue))
         return true;
     const auto differs = [&](const NodePtr& part) {
-        const bool isCompound = part->isStatement() && part != node && !part->is(Kind::Declare) && !part->is(Kind::Expression);
+        const bool isCompound =
+            part->isStatement() && part != node && !part->is(Kind::Declare) && !part->is(Kind::Expression);
         return isCompound || (part->variable && varies(*part->variable));
     };
     return !findNode(node, differs) && !findThroughCalls(node, writesMemory);
@@ -99,9 +109,9 @@ bool Uniformity::hasSharedControl(const NodePtr& statement) const
     case Kind::For:
     case Kind::While:
     case Kind::DoWhile:
-        return !isLeftByOneItem(loopBody(*statement)) && std::ranges::all_of(statement->children, [&](const NodePtr& part) {
-            return part == loopBody(*statement) || isShared(part);
-        });
+        return !isLeftByOneItem(loopBody(*statement))
+            && std::ranges::all_of(statement->children,
+                                   [&](const NodePtr& part) { return part == loopBody(*statement) || isShared(part); });
     default:
         return false;
     }

@@ -130,17 +130,19 @@ NodePtr pinned(const NodePtr& sum, const Contraction& choice)
 void requireSameTypes(Draft& draft)
 {
     const auto require = [&](const VariablePtr& variable, const std::string& typeName, const Type& type) {
-        if (type.isFloating() && variable->declaration.text().find(type.spelling) == std::string_view::npos)
-            draft.require(
-                build::constant(fmt::format("sizeof({}) == sizeof({})", typeName, type.spelling), 1, types::boolean()));
+        if (type.isFloating() && std::ranges::count(wordsIn(variable->declaration.text()), type.spelling) == 0) {
+            const std::string test =
+                fmt::format("std::is_same<std::decay<{}>::type, {}>::value", typeName, type.spelling);
+            draft.require(build::constant(test, 1, types::boolean()));
+        }
     };
     for (const VariablePtr& parameter : draft.kernel->parameters) {
         const Type& pointee = parameter->type->isPointer() ? *parameter->type->element : *parameter->type;
         const std::string value = parameter->name + (parameter->type->isPointer() ? "[0]" : "");
         for (const Field& scalar : scalarsOf(pointee)) {
-            require(parameter, value + scalar.name, *scalar.type);
+            require(parameter, "decltype(" + value + scalar.name + ")", *scalar.type);
             if (scalar.type->isPointer())
-                require(parameter, value + scalar.name + "[0]", *scalar.type->element);
+                require(parameter, "decltype(" + value + scalar.name + "[0])", *scalar.type->element);
         }
     }
     forEachNode(draft.kernel->body, [&](const NodePtr& node) {
@@ -148,13 +150,9 @@ void requireSameTypes(Draft& draft)
             return;
         const VariablePtr& variable = node->child(0)->variable;
         for (const std::string_view word : wordsIn(variable->declaration.text())) {
-            const auto declares = [&](const Outline::Declaration& declaration) {
-                return declaration.names.front() == word;
-            };
             if (word == variable->name)
                 break;
-            if (draft.program->outline.macros.contains(word)
-                || std::ranges::any_of(draft.program->outline.declarations, declares))
+            if (isNamedByUser(*draft.program, word))
                 require(variable, std::string(word), *variable->type);
         }
     });

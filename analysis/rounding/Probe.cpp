@@ -28,7 +28,8 @@ public:
             if (node->id == 0 || !isFloatingOperation(*node, "+-*") || evaluate(node))
                 return node;
             const std::string name = fmt::format("heddle_probe{}", node->id);
-            m_definitions[node->id] = fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
+            m_definitions[node->id] =
+                fmt::format("#line {0} \"{1}\"\ntemplate <class A, class B> __host__ __device__ __forceinline__ "
                             "auto {2}(A{3} a, B b) -> decltype(a {4} b) {{ return a {4} b; }}\n",
                             node->id, probeFileName, name, node->is(Kind::Assign) ? "&" : "", node->text);
             return build::call(name, node->type, node->children);
@@ -69,7 +70,8 @@ std::optional<DeviceUnit> probeUnit(const Draft& draft)
             edits[range.file].push_back({range.begin, range.end, *text});
     }
 
-    Refusable<Realisation> real = realise(draft, [&](const NodePtr& node) { return printExpanding(prober.wrap(node)); });
+    Refusable<Realisation> real =
+        realise(draft, [&](const NodePtr& node) { return printExpanding(prober.wrap(node)); });
     if (!real)
         return std::nullopt;
     Draft probed = draft;

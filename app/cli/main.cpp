@@ -1,4 +1,5 @@
 #include "Command.h"
+#include "analysis/rewrites/Plan.h"
 #include "core/project/ProjectArguments.h"
 
 #include <QCoreApplication>
@@ -39,7 +40,6 @@ For any FILE:
   -I FOLDER, -D NAME[=VALUE], -std=STANDARD    as for nvcc
   --nvcc-flags "FLAGS"                         the rest of nvcc's flags (default: -O2 -arch=native)
 
-Rewrites: restrict, accumulator, read-only, unroll, axis-order, launch-shape
 )";
 
 /// Turns the first Ctrl-C into a stop request, so that children and temporary files are cleaned up.
@@ -98,7 +98,9 @@ int main(int argc, char** argv)
     const std::vector<std::string> words(argv + 1, argv + argc);
     const auto ownWords = std::ranges::subrange(words.begin(), std::ranges::find(words, "--"));
     if (std::ranges::count(ownWords, "--help") + std::ranges::count(ownWords, "-h") > 0) {
-        fmt::print("{}", usage);
+        std::vector<std::string_view> ids;
+        std::ranges::transform(allRewrites(), std::back_inserter(ids), &Rewrite::id);
+        fmt::print("{}Rewrites:\n  {}\n", usage, fmt::join(ids, " "));
         return Succeeded;
     }
     if (std::ranges::count(ownWords, "--version") > 0) {

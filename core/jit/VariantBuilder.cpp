@@ -59,7 +59,9 @@ const Refusable<Draft>& VariantBuilder::draftOf(const Plan& plan)
 const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
 {
     const Draft& draft = *draftOf(plan);
-    Future& future = m_builds[textOf(draft)];
+    Future*& known = m_buildOfPlan[toString(plan)];
+    known = known ? known : &m_builds[textOf(draft)];
+    Future& future = *known;
     if (future.valid())
         return future;
     std::vector<std::string> variableNames;
@@ -72,8 +74,11 @@ const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
 
 void VariantBuilder::request(const Plan& plan)
 {
-    if (draftOf(plan))
-        futureOf(plan);
+    if (!draftOf(plan))
+        return;
+    if (isReady(plan, {}) && !futureOf(plan).get() && futureOf(plan).get().error().reason == droppedReason)
+        *m_buildOfPlan.at(toString(plan)) = {};
+    futureOf(plan);
 }
 
 bool VariantBuilder::isReady(const Plan& plan, std::chrono::milliseconds patience)
@@ -92,7 +97,7 @@ Refusable<Variant> VariantBuilder::await(const Plan& plan)
     if (!draft)
         return draft.error();
     if (const auto& first = futureOf(plan).get(); !first && first.error().reason == droppedReason)
-        m_builds.erase(textOf(*draft));
+        *m_buildOfPlan.at(toString(plan)) = {};
     const Refusable<Compiled>& compiled = futureOf(plan).get();
     if (!compiled)
         return compiled.error();

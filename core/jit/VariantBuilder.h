@@ -40,14 +40,15 @@ private:
     };
     using Future = std::shared_future<Refusable<Compiled>>;
 
-    static Refusable<Compiled> build(Compiler& compiler, const Draft& unpinned, const std::vector<std::string>& variableNames,
-                                     const Future& original);
+    static Refusable<Compiled> build(Compiler& compiler, const Draft& unpinned,
+                                     const std::vector<std::string>& variableNames, const Future& original);
     const Future& futureOf(const Plan& plan);
 
     CompilePool& m_pool;
     std::vector<VariablePtr> m_variables;
     std::map<std::string, Refusable<Draft>> m_drafts; ///< by plan
     std::map<std::string, Future> m_builds; ///< by the kernel's text
+    std::map<std::string, Future*> m_buildOfPlan;
     std::shared_ptr<std::atomic<bool>> m_isDropped = std::make_shared<std::atomic<bool>>(false);
     Future m_original;
 };

@@ -6,16 +6,6 @@ namespace heddle {
 
 namespace {
 
-bool isMapping(const Step& step)
-{
-    return step.rewrite == &axisOrder || step.rewrite == &launchShape;
-}
-
-bool uses(const Plan& plan, const Rewrite& rewrite)
-{
-    return std::ranges::count(plan, &rewrite, &Step::rewrite) > 0;
-}
-
 /// The first of each list, then the second of each, and so on.
 std::vector<Plan> interleaved(const std::vector<std::vector<Plan>>& lists)
 {
@@ -38,70 +28,98 @@ PlanSpace::PlanSpace(VariantBuilder& builder, std::vector<std::string> allowed)
 {
 }
 
-std::vector<Plan> PlanSpace::extended(const Plan& plan, const Rewrite& rewrite) const
+const std::vector<std::string>& PlanSpace::settingsOf(const Plan& plan, const Rewrite& rewrite)
 {
-    const Refusable<Draft>& draft = m_builder.draftOf(plan);
-    if (!draft || (!m_allowed.empty() && std::ranges::count(m_allowed, rewrite.id) == 0))
-        return {};
+    Plan before = plan;
+    std::erase_if(before, [&](const Step& step) {
+        return std::ranges::find(allRewrites(), step.rewrite) >= std::ranges::find(allRewrites(), &rewrite);
+    });
+    const auto [known, isNew] = m_settings.try_emplace({toString(before), &rewrite});
+    if (!isNew || (!m_allowed.empty() && std::ranges::count(m_allowed, rewrite.id) == 0))
+        return known->second;
+    const Refusable<Draft>& draft = m_builder.draftOf(before);
+    if (const Refusable<Offer> offer = draft ? offerOf(rewrite, *draft) : draft.error())
+        known->second = offer->settings;
+    return known->second;
+}
+
+Plan PlanSpace::with(const Plan& plan, const Rewrite& rewrite, const std::optional<std::string>& setting)
+{
+    Plan result;
+    for (const Rewrite* each : allRewrites()) {
+        const auto step = std::ranges::find(plan, each, &Step::rewrite);
+        const std::optional<std::string> wanted = each == &rewrite ? setting
+            : step == plan.end()                                   ? std::nullopt
+                                                                   : std::optional(step->setting);
+        if (!wanted)
+            continue;
+        if (const std::vector<std::string>& settings = settingsOf(result, *each); !settings.empty())
+            result.push_back({each, std::ranges::count(settings, *wanted) > 0 ? *wanted : settings.front()});
+    }
+    return result;
+}
+
+std::vector<Plan> PlanSpace::branched(const std::vector<Plan>& plans, const Rewrite& rewrite, size_t count)
+{
+    std::vector<Plan> result;
+    for (const Plan& plan : plans) {
+        result.push_back(plan);
+        const std::vector<std::string>& settings = settingsOf(plan, rewrite);
+        for (size_t index = 0; index < std::min(count, settings.size()); ++index)
+            result.push_back(with(plan, rewrite, settings[index]));
+    }
+    return result;
+}
+
+std::vector<Plan> PlanSpace::seeds()
+{
+    Plan enabling;
+    std::vector<Plan> singles;
+    for (const Rewrite* rewrite : allRewrites()) {
+        if (rewrite->role == Rewrite::Role::Enabling)
+            enabling = with(enabling, *rewrite, "");
+        singles.push_back(with({}, *rewrite, ""));
+    }
+    std::vector<Plan> structures{enabling};
+    for (const Rewrite* rewrite : allRewrites()) {
+        if (rewrite->role == Rewrite::Role::Structural)
+            structures = branched(structures, *rewrite, rewrite->seedCount);
+    }
     std::vector<Plan> plans;
-    const Refusable<Offer> offer = offerOf(rewrite, *draft);
-    for (const std::string& setting : offer ? offer->settings : std::vector<std::string>())
-        plans.push_back(joined(plan, {{&rewrite, setting}}));
+    for (const Plan& structure : structures)
+        plans.push_back(with(structure, launchShape, ""));
+    plans.push_back(with(plans.front(), unrollLoops, ""));
+    plans.insert(plans.end(), singles.begin(), singles.end());
     return plans;
 }
 
-std::vector<Plan> PlanSpace::bodies() const
+std::vector<Plan> PlanSpace::neighbours(const Plan& plan)
 {
-    std::vector<Plan> placements{{}};
-    for (const Rewrite* rewrite : {&restrictPointers, &registerAccumulators, &readOnlyLoads}) {
-        for (const Plan& plan : std::vector(placements)) {
-            // Restricted pointers already load through the read-only cache.
-            if (rewrite != &readOnlyLoads || !uses(plan, restrictPointers))
-                std::ranges::copy(extended(plan, *rewrite), std::back_inserter(placements));
-        }
-    }
-    std::ranges::stable_sort(placements, std::greater(), [](const Plan& plan) {
-        return std::pair(uses(plan, registerAccumulators), uses(plan, restrictPointers));
-    });
-    std::vector<std::vector<Plan>> lists;
-    for (const Plan& placement : placements) {
-        std::vector<Plan>& list = lists.emplace_back(extended(placement, unrollLoops));
-        list.insert(list.begin(), placement);
+    std::vector<std::vector<Plan>> lists{simplifications(plan)};
+    for (const Rewrite* rewrite : allRewrites()) {
+        std::vector<Plan>& list = lists.emplace_back();
+        for (const std::string& setting : settingsOf(plan, *rewrite))
+            list.push_back(with(plan, *rewrite, setting));
     }
     return interleaved(lists);
 }
 
-std::vector<Plan> PlanSpace::mappings() const
+std::vector<Plan> PlanSpace::simplifications(const Plan& plan)
 {
-    std::vector<std::vector<Plan>> lists{{Plan()}, extended({}, launchShape)};
-    for (const Plan& order : extended({}, axisOrder)) {
-        const std::vector<Plan> shaped = extended(order, launchShape);
-        lists.push_back(shaped.empty() ? std::vector<Plan>{order} : shaped);
+    std::vector<Plan> plans;
+    for (const Step& step : plan)
+        plans.push_back(with(plan, *step.rewrite, std::nullopt));
+    return plans;
+}
+
+std::string PlanSpace::structureOf(const Plan& plan)
+{
+    std::string structure;
+    for (const Step& step : plan) {
+        if (step.rewrite->role == Rewrite::Role::Structural)
+            structure.append(step.rewrite->id).append(",");
     }
-    return interleaved(lists);
-}
-
-std::vector<Plan> PlanSpace::reshapings(const Plan& mapping) const
-{
-    Plan order = mapping;
-    std::erase_if(order, [](const Step& step) { return step.rewrite == &launchShape; });
-    return extended(order, launchShape);
-}
-
-Plan PlanSpace::bodyOf(const Plan& plan)
-{
-    return {plan.begin(), std::ranges::find_if(plan, isMapping)};
-}
-
-Plan PlanSpace::mappingOf(const Plan& plan)
-{
-    return {std::ranges::find_if(plan, isMapping), plan.end()};
-}
-
-Plan PlanSpace::joined(Plan body, const Plan& mapping)
-{
-    body.insert(body.end(), mapping.begin(), mapping.end());
-    return body;
+    return structure;
 }
 
 } // namespace heddle

@@ -3,7 +3,7 @@
 #include "core/measure/Statistics.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <limits>
 
 namespace heddle {
 
@@ -16,6 +16,9 @@ constexpr uint32_t screeningRounds = 3;
 // A first run this much slower than the best is not timed again. The margin covers its cold start.
 constexpr double clearLossFactor = 1.25;
 constexpr double clearLossMarginMs = 0.01;
+constexpr double untunedStructureFactor = 2.5;
+constexpr size_t maxStructures = 3;
+constexpr std::chrono::milliseconds pollInterval{5};
 constexpr size_t fastestFinalists = 4;
 constexpr double finalMsPerVariant = 40;
 constexpr uint32_t minFinalRounds = 5;
@@ -26,16 +29,6 @@ constexpr uint64_t maxNarrowBlocksPerMultiprocessor = 32;
 double threadsOf(const Dim3& grid, const Dim3& block)
 {
     return double(volumeOf(grid)) * double(volumeOf(block));
-}
-
-std::vector<Plan> combinations(const std::vector<Plan>& bodies, const std::vector<Plan>& mappings, bool bodiesVaryFirst)
-{
-    std::vector<Plan> plans;
-    for (const Plan& outer : bodiesVaryFirst ? mappings : bodies) {
-        for (const Plan& inner : bodiesVaryFirst ? bodies : mappings)
-            plans.push_back(bodiesVaryFirst ? PlanSpace::joined(inner, outer) : PlanSpace::joined(outer, inner));
-    }
-    return plans;
 }
 
 } // namespace
@@ -54,6 +47,7 @@ SiteSearch::SiteSearch(const SearchContext& context, const Target& target, SiteR
     , m_report(report)
     , m_siteIndex(siteIndex)
     , m_builder(context.pool, draftFor(context.program, target, *target.sites.front()))
+    , m_space(m_builder, context.options.onlyRewrites)
 {
 }
 
@@ -68,7 +62,8 @@ std::vector<Draft> SiteSearch::run(Clock::duration budget)
 
     std::vector<Draft> drafts{m_builder.await(*winner)->draft};
     for (auto site = m_target.sites.begin() + 1; site != m_target.sites.end(); ++site) {
-        if (const Refusable<Variant> variant = VariantBuilder(m_context.pool, draftFor(m_context.program, m_target, **site)).await(*winner))
+        if (const Refusable<Variant> variant =
+                VariantBuilder(m_context.pool, draftFor(m_context.program, m_target, **site)).await(*winner))
             drafts.push_back(variant->draft);
     }
     m_report.plan = toString(*winner);
@@ -118,28 +113,39 @@ bool SiteSearch::calibrate()
 void SiteSearch::explore(Clock::duration budget)
 {
     const Clock::time_point start = Clock::now();
-    const PlanSpace space(m_builder, m_context.options.onlyRewrites);
-    const std::vector<Plan> bodies = space.bodies();
-
-    // Mappings cost no compile, so they go first, under the most promising body that passes its checks.
-    const auto builds = [&](const Plan& body) { return isWorthTrying(body) && m_builder.await(body); };
-    for (const Plan& body : bodies) {
-        if (std::ranges::count(body, &unrollLoops, &Step::rewrite) == 0)
-            m_builder.request(body);
+    screen(m_space.seeds(), start + budget / 2);
+    std::set<std::string> expanded;
+    while (Clock::now() < start + budget && !m_context.stop.stop_requested()) {
+        const std::optional<Plan> next = nextToExpand(expanded);
+        if (!next)
+            break;
+        expanded.insert(toString(*next));
+        // No one plan's neighbours take all the time that is left.
+        screen(m_space.neighbours(*next), std::min(start + budget, Clock::now() + budget / 3));
     }
-    const auto likely = std::ranges::find_if(bodies, [&](const Plan& body) { return body.empty() || builds(body); });
-    screen(combinations({*likely}, space.mappings(), false), start + budget * 35 / 100);
-
-    std::vector<Plan> mappings = best(2, PlanSpace::mappingOf);
-    if (std::ranges::count(mappings, Plan()) == 0)
-        mappings.emplace_back();
-    screen(combinations(bodies, mappings, true), start + budget * 75 / 100);
-
-    // Another body may want another shape.
-    screen(combinations(best(2, PlanSpace::bodyOf), space.reshapings(best(1, PlanSpace::mappingOf).front()), true),
-           start + budget * 9 / 10);
-    screen(combinations(bodies, best(1, PlanSpace::mappingOf), true), start + budget);
     m_searchTime = Clock::now() - start;
+}
+
+/// The fastest plan; else the fastest of another structure that is not far behind, which may overtake it once tuned.
+std::optional<Plan> SiteSearch::nextToExpand(const std::set<std::string>& expanded)
+{
+    std::set<std::string> structures;
+    for (const Entry& entry : m_passed) {
+        const std::string structure = PlanSpace::structureOf(entry.plan);
+        const bool isUntuned = !m_tunedStructures.contains(structure);
+        const double allowedFactor = isUntuned ? untunedStructureFactor : clearLossFactor;
+        if (!structures.insert(structure).second || structures.size() > maxStructures
+            || entry.ms > m_passed.front().ms * allowedFactor)
+            continue;
+        // A gain within the noise is no reason for another round.
+        double& lastMs =
+            m_tunedStructures.try_emplace(structure, std::numeric_limits<double>::infinity()).first->second;
+        if (!expanded.contains(toString(entry.plan)) && entry.ms < lastMs * (1 - noticeableShare)) {
+            lastMs = entry.ms;
+            return entry.plan;
+        }
+    }
+    return std::nullopt;
 }
 
 bool SiteSearch::isWorthTrying(const Plan& plan)
@@ -147,36 +153,39 @@ bool SiteSearch::isWorthTrying(const Plan& plan)
     const Refusable<Draft>& draft = m_builder.draftOf(plan);
     if (!draft || m_tried.contains(toString(plan)))
         return false;
-    const Snapshot& snapshot = m_benches.front().snapshot();
     const std::optional<LaunchValues> launch = m_benches.front().launchOf(*draft);
     if (!launch || !draft->mapping)
         return launch.has_value();
     const bool isNarrow = volumeOf(launch->block) < warpSize;
+    const double capacity = threadsOf(launch->grid, launch->block) * double(volumeOf(draft->mapping->items));
     const bool isMostlyIdle =
-        threadsOf(launch->grid, launch->block) > 2 * std::max(threadsOf(snapshot.grid, snapshot.block), 1.0 * warpSize);
+        capacity > 2 * std::max(launch->logicalThreads, 1.0 * warpSize) && volumeOf(launch->block) > warpSize;
     return !isMostlyIdle
         && !(isNarrow && volumeOf(launch->grid) > maxNarrowBlocksPerMultiprocessor * m_context.gpu.multiprocessors);
 }
 
 void SiteSearch::screen(const std::vector<Plan>& plans, Clock::time_point deadline)
 {
-    const auto isOver = [&] { return m_context.stop.stop_requested() || Clock::now() > deadline; };
-    std::vector<Plan> chosen;
+    // However small the budget, one plan gets its turn.
+    const auto isOver = [&] {
+        return m_context.stop.stop_requested() || (Clock::now() > deadline && m_tried.size() > 1);
+    };
+    std::list<Plan> waiting;
     for (const Plan& plan : plans) {
-        if ((!isOver() || (chosen.empty() && m_tried.size() == 1)) && isWorthTrying(plan)) {
+        if (!isOver() && isWorthTrying(plan)) {
             m_builder.request(plan);
-            chosen.push_back(plan);
+            waiting.push_back(plan);
         }
     }
-    for (const Plan& plan : chosen) {
-        // However small the budget, one plan gets its turn.
-        const auto givesUp = [&] { return m_tried.size() > 1 ? isOver() : m_context.stop.stop_requested(); };
-        do
-            m_context.tick();
-        while (!givesUp() && !m_builder.isReady(plan, std::chrono::milliseconds(20)));
-        if (givesUp())
-            break;
-        screenOne(plan);
+    while (!waiting.empty() && !isOver()) {
+        m_context.tick();
+        const auto ready = std::ranges::find_if(waiting, [&](const Plan& plan) { return m_builder.isReady(plan, {}); });
+        if (ready == waiting.end()) {
+            m_builder.isReady(waiting.front(), pollInterval);
+            continue;
+        }
+        screenOne(*ready);
+        waiting.erase(ready);
     }
     m_builder.dropWaiting();
 }
@@ -213,25 +222,10 @@ void SiteSearch::screenOne(const Plan& plan)
             .registers = variant->binary->report.registers});
 }
 
-std::vector<Plan> SiteSearch::best(size_t count, Plan (*partOf)(const Plan&)) const
-{
-    std::vector<Plan> parts;
-    for (const Entry& entry : m_passed) {
-        if (parts.size() < count && std::ranges::count(parts, partOf(entry.plan)) == 0)
-            parts.push_back(partOf(entry.plan));
-    }
-    return parts;
-}
-
 /// The original, the fastest plans, and the fastest of each smaller number of steps, in case it ties.
 std::vector<SiteSearch::Entry> SiteSearch::chooseFinalists()
 {
-    const Plan fastest = m_passed.front().plan;
-    std::vector<Plan> simpler;
-    for (size_t omitted = 0; omitted < fastest.size(); ++omitted) {
-        Plan& plan = simpler.emplace_back(fastest);
-        plan.erase(plan.begin() + ptrdiff_t(omitted));
-    }
+    std::vector<Plan> simpler = m_space.simplifications(m_passed.front().plan);
     std::erase_if(simpler, [&](const Plan& plan) { return !isWorthTrying(plan); });
     for (const Plan& plan : simpler)
         m_builder.request(plan);

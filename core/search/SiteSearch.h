@@ -45,11 +45,10 @@ private:
 
     bool calibrate();
     void explore(Clock::duration budget);
+    std::optional<Plan> nextToExpand(const std::set<std::string>& expanded);
     void screen(const std::vector<Plan>& plans, Clock::time_point deadline);
     bool isWorthTrying(const Plan& plan);
     void screenOne(const Plan& plan);
-    /// The distinct parts that `partOf` takes from the fastest plans so far.
-    std::vector<Plan> best(size_t count, Plan (*partOf)(const Plan&)) const;
     std::vector<Entry> chooseFinalists();
     std::optional<Plan> decide(std::vector<Entry> finalists);
     void record(const Plan& plan, VariantResult result);
@@ -59,10 +58,12 @@ private:
     SiteReport& m_report;
     int m_siteIndex;
     VariantBuilder m_builder;
+    PlanSpace m_space;
     std::list<Bench> m_benches; ///< plans are screened on the first
     std::vector<Entry> m_passed; ///< the fastest first
     std::vector<double> m_originalSamples;
     std::set<std::string> m_tried;
+    std::map<std::string, double> m_tunedStructures; ///< the time of the plan that each was last expanded from
     Clock::duration m_searchTime{};
 };
 

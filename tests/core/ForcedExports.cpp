@@ -11,7 +11,8 @@ namespace heddle::test {
 
 QStringList programsToRewrite()
 {
-    QStringList paths = programsIn("tests/programs/traps") + programsIn("tests/programs/shapes") + programsIn("tests/programs/workloads");
+    QStringList paths = programsIn("tests/programs/traps") + programsIn("tests/programs/shapes")
+        + programsIn("tests/programs/workloads");
     paths.removeIf([](const QString& path) { return path.endsWith("kernel_only.cu"); });
     return paths;
 }
@@ -26,8 +27,12 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
     if (!program->errors.empty())
         qFatal("%s", describeErrors(*program).message.c_str());
 
-    std::vector<std::string> plans{"launch-shape=2", "launch-shape=1024", "restrict,accumulator,unroll,launch-shape",
-                                   "accumulator,read-only,unroll=2,axis-order,launch-shape=4"};
+    std::vector<std::string> plans{"launch-shape=2",
+                                   "launch-shape=1024",
+                                   "restrict,accumulator,unroll,launch-shape",
+                                   "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
+                                   "specialise,restrict,accumulator,private-atomics,coarsen,merge-threads",
+                                   "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     for (const Rewrite* rewrite : allRewrites())
         plans.emplace_back(rewrite->id);
     CompilePool pool(toolchain, project, architecture, {});
