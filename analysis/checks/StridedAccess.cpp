@@ -42,10 +42,15 @@ std::string remedyFor(const KernelModel& model, const AccessAnalysis& access)
 
 std::vector<Finding> findStridedAccesses(const KernelModel& model)
 {
-    const auto wasteOf = [](const AccessAnalysis& access) {
-        const bool isWasteful = access.pattern == AccessAnalysis::Pattern::Strided
-            && *access.sectorsPerRequest >= minWasteFactor * *access.idealSectorsPerRequest;
-        return isWasteful ? *access.sectorsPerRequest - *access.idealSectorsPerRequest : 0;
+    const auto wasteOf = [&](const AccessAnalysis& access) {
+        // In a wide block, gaps between adjacent elements come from idle lanes, which is a matter of divergence.
+        const bool hasIdleLanes = model.shapeOf(access) && access.laneStrideBytes == access.bytes
+            && model.analysis.launch.block.value[0] >= lanesPerWarp;
+        if (access.pattern != AccessAnalysis::Pattern::Strided || access.requests <= 0 || hasIdleLanes)
+            return 0.0;
+        // Members that the compiler merges into one request use each other's bytes.
+        const double ideal = *access.idealSectorsPerRequest / model.issueOf(access).share;
+        return *access.sectorsPerRequest >= minWasteFactor * ideal ? *access.sectorsPerRequest - ideal : 0;
     };
     std::vector<Finding> findings;
     for (const AccessAnalysis* access : worstOfEachArray(model, wasteOf)) {

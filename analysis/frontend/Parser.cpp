@@ -66,7 +66,8 @@ std::string withJoinedChevrons(std::string text)
 /// nothing, this puts a preamble of its own before the text. Returns its length.
 int addPreamble(std::string& text)
 {
-    constexpr std::string_view preamble = "#pragma heddle\n#line 1\n";
+    // The semicolon ends the preamble, so that it stays valid whatever the file's own directives become.
+    constexpr std::string_view preamble = "#pragma heddle\n;\n#line 1\n";
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(byteOrderMark))
         text.replace(0, byteOrderMark.size(), byteOrderMark.size(), ' ');

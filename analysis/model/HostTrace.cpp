@@ -1,7 +1,8 @@
 #include "HostTrace.h"
 
+#include "HostMemory.h"
+
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 namespace heddle {
@@ -9,59 +10,16 @@ namespace heddle {
 namespace {
 
 using Kind = Node::Kind;
+using Place = HostMemory::Place;
 
 // Bounds on the work that deep or much-used helpers can cause.
 constexpr size_t maxCallDepth = 12;
 constexpr int maxNestedCalls = 200;
 
-HostValue number(const std::optional<Scalar>& scalar, bool isDefault)
-{
-    return scalar ? HostValue{{0, {*scalar, isDefault}}} : HostValue{};
-}
-
-const HostNumber* numberIn(const HostValue& value)
-{
-    const auto found = value.find(0);
-    return found == value.end() ? nullptr : &found->second;
-}
-
-HostValue asDefault(HostValue value)
-{
-    for (auto& [offset, part] : value)
-        part.isDefault = true;
-    return value;
-}
-
-/// The value after a choice that is made at run time.
-HostValue either(HostValue preferred, const HostValue& other)
-{
-    for (auto& [offset, part] : preferred) {
-        const auto found = other.find(offset);
-        part.isDefault = part.isDefault || found == other.end() || found->second.isDefault
-            || found->second.scalar.integer != part.scalar.integer || found->second.scalar.real != part.scalar.real;
-    }
-    preferred.merge(asDefault(other));
-    return preferred;
-}
-
-/// The IR has no initialisers at namespace scope, but `int size = 1024;` is common enough to read from its text.
-HostValue initialValueOf(const Variable& variable)
-{
-    const std::vector<std::string_view> sides = split(variable.declaration.text(), '=');
-    if (variable.storage != Variable::Storage::Host || !variable.type->isIntegral() || sides.size() < 2)
-        return {};
-    const std::string digits(trimmed(sides.back()));
-    int64_t value = 0;
-    const auto [end, error] = std::from_chars(digits.c_str(), digits.c_str() + digits.size(), value);
-    if (error != std::errc() || *end != '\0')
-        return {};
-    return {{0, {integerScalar(value, variable.type), true, variable.name}}};
-}
-
 class HostTracer {
 public:
     explicit HostTracer(const std::map<std::string, int64_t>& overrides)
-        : m_overrides(overrides)
+        : m_memory(overrides)
     {
     }
 
@@ -73,7 +31,7 @@ public:
         }
         for (const LaunchSite& site : program.sites) {
             if (!m_trace.contains(site.launch.get()) && site.caller && site.caller->body) {
-                m_values.clear();
+                m_memory.clear();
                 m_aliases.clear();
                 enter(*site.caller, {});
             }
@@ -82,16 +40,11 @@ public:
     }
 
 private:
-    struct Place {
-        const Variable* variable = nullptr;
-        int64_t offset = 0;
-    };
     struct Frame {
         const Function* function = nullptr;
         Place object;
         std::optional<HostValue> result;
     };
-    using Values = std::map<const Variable*, HostValue>;
 
     HostValue enter(const Function& function, Place object)
     {
@@ -100,49 +53,6 @@ private:
         HostValue result = m_frames.back().result.value_or(HostValue{});
         m_frames.pop_back();
         return result;
-    }
-
-    HostValue& contentsOf(const Variable* variable)
-    {
-        const auto [found, isNew] = m_values.try_emplace(variable);
-        if (isNew)
-            found->second = overridden(initialValueOf(*variable));
-        return found->second;
-    }
-
-    HostValue overridden(HostValue value) const
-    {
-        for (auto& [offset, part] : value) {
-            if (const auto found = m_overrides.find(part.origin); found != m_overrides.end())
-                part.scalar = converted({types::uint64(), found->second}, part.scalar.type);
-        }
-        return value;
-    }
-
-    HostValue load(Place place, const Type& type)
-    {
-        HostValue value;
-        if (place.variable) {
-            for (const auto& [offset, part] : contentsOf(place.variable)) {
-                if (offset >= place.offset && offset < place.offset + type.bytes)
-                    value[offset - place.offset] = part;
-            }
-        }
-        if (type.isPointer())
-            value.try_emplace(0, HostNumber{{&type}});
-        return value;
-    }
-
-    void store(Place place, const Type& type, const HostValue& value)
-    {
-        if (!place.variable)
-            return;
-        HostValue& contents = contentsOf(place.variable);
-        if (!m_journals.empty())
-            m_journals.back().try_emplace(place.variable, contents);
-        contents.erase(contents.lower_bound(place.offset), contents.lower_bound(place.offset + type.bytes));
-        for (const auto& [offset, part] : value)
-            contents[place.offset + offset] = part;
     }
 
     Place pointeeOf(const NodePtr& wrapped)
@@ -175,18 +85,6 @@ private:
             : Place{base.variable, base.offset + index.begin()->second.scalar.integer * node->type->bytes};
     }
 
-    /// Runs code and undoes it. Returns what it left in the variables that it changed.
-    Values tryOut(const NodePtr& code, HostValue& value)
-    {
-        m_journals.emplace_back();
-        value = valueOf(code);
-        Values changed = std::move(m_journals.back());
-        m_journals.pop_back();
-        for (auto& [variable, contents] : changed)
-            std::swap(contents, m_values[variable]);
-        return changed;
-    }
-
     /// Visits both sides, since either may hold a launch.
     HostValue choose(const NodePtr& conditionNode, const NodePtr& then, const NodePtr& otherwise)
     {
@@ -196,10 +94,10 @@ private:
         const std::optional<HostValue> resultBefore = m_frames.back().result;
         HostValue preferredValue;
         HostValue otherValue;
-        Values other = tryOut(isThen ? otherwise : then, otherValue);
+        HostMemory::Values other = m_memory.tryOut([&] { otherValue = valueOf(isThen ? otherwise : then); });
         if (known)
             m_frames.back().result = resultBefore;
-        Values preferred = tryOut(isThen ? then : otherwise, preferredValue);
+        HostMemory::Values preferred = m_memory.tryOut([&] { preferredValue = valueOf(isThen ? then : otherwise); });
 
         const auto merged = [&](const HostValue& one, const HostValue& another) {
             if (!known)
@@ -207,10 +105,10 @@ private:
             return known->isDefault && !one.empty() ? either(one, another) : one;
         };
         for (const auto& [variable, contents] : other)
-            preferred.try_emplace(variable, contentsOf(variable));
+            preferred.try_emplace(variable, m_memory.contentsOf(variable));
         for (const auto& [variable, contents] : preferred) {
-            const HostValue& alternative = other.try_emplace(variable, contentsOf(variable)).first->second;
-            store({variable}, *variable->type, merged(contents, alternative));
+            const HostValue& alternative = other.try_emplace(variable, m_memory.contentsOf(variable)).first->second;
+            m_memory.assign(variable, merged(contents, alternative));
         }
         return merged(preferredValue, otherValue);
     }
@@ -230,17 +128,16 @@ private:
             });
         }
         for (const Variable* variable : carried)
-            store({variable}, *variable->type, asDefault(contentsOf(variable)));
-        HostValue ignored;
+            m_memory.assign(variable, asDefault(m_memory.contentsOf(variable)));
         // A loop that reads options leaves their defaults. One that counts leaves nothing known.
-        for (const auto& [variable, contents] : tryOut(loopBody(*loop), ignored)) {
-            const HostNumber* before = numberIn(contentsOf(variable));
+        for (const auto& [variable, contents] : m_memory.tryOut([&] { valueOf(loopBody(*loop)); })) {
+            const HostNumber* before = numberIn(m_memory.contentsOf(variable));
             const HostNumber* after = numberIn(contents);
             const bool counts = carried.contains(variable) && before && after && before->origin != after->origin;
-            store({variable}, *variable->type, counts ? HostValue{} : either(contentsOf(variable), contents));
+            m_memory.assign(variable, counts ? HostValue{} : either(m_memory.contentsOf(variable), contents));
         }
         if (const Variable* counter = step ? assignedVariable(*unwrapped(step)) : nullptr)
-            store({counter}, *counter->type, {});
+            m_memory.assign(counter, {});
     }
 
     void bind(const Variable& variable, const NodePtr& initialiser, const HostValue& value)
@@ -250,7 +147,7 @@ private:
             m_aliases[&variable] = isReference ? placeOf(initialiser) : pointeeOf(initialiser);
         if (isReference && !m_aliases[&variable].variable) // bound to a temporary
             m_aliases[&variable] = {&variable};
-        store({&variable}, *variable.type, value);
+        m_memory.assign(&variable, value);
     }
 
     HostValue call(const NodePtr& node)
@@ -287,14 +184,14 @@ private:
         }
         if (scalars.size() == arguments.size()) {
             if (const std::optional<Scalar> result = applyLibraryCall(node->text, scalars, node->type))
-                return number(result, isDefault);
+                return hostNumber(result, isDefault);
         }
         for (const NodePtr& child : node->children) {
             const NodePtr& argument = uncast(child);
             if (argument->is(Kind::Unary, "&"))
-                store(placeOf(argument->child(0)), *argument->child(0)->type, {});
+                m_memory.store(placeOf(argument->child(0)), *argument->child(0)->type, {});
             else if (argument->is(Kind::Variable) && !argument->isRead && argument->type->isScalar())
-                store(placeOf(argument), *argument->type, {});
+                m_memory.store(placeOf(argument), *argument->type, {});
         }
         return {};
     }
@@ -307,22 +204,22 @@ private:
             return {};
         const bool isDefault = a->isDefault || b->isDefault;
         if (!a->scalar.type->isPointer() && !b->scalar.type->isPointer())
-            return number(applyBinary(op, a->scalar, b->scalar, type), isDefault);
+            return hostNumber(applyBinary(op, a->scalar, b->scalar, type), isDefault);
         if (!type->isPointer() || !b->scalar.type->isIntegral())
             return {};
         const uint64_t bytes = uint64_t(b->scalar.integer) * type->element->bytes;
-        return number(Scalar{type, int64_t(a->scalar.integer + (op == "-" ? -bytes : bytes))}, isDefault);
+        return hostNumber(Scalar{type, int64_t(a->scalar.integer + (op == "-" ? -bytes : bytes))}, isDefault);
     }
 
     HostValue update(const NodePtr& node)
     {
         const Type& type = *node->child(0)->type;
-        HostValue value = node->is(Kind::Assign) ? valueOf(node->child(1)) : number(Scalar{.integer = 1}, false);
+        HostValue value = node->is(Kind::Assign) ? valueOf(node->child(1)) : hostNumber(Scalar{.integer = 1}, false);
         const Place place = placeOf(node->child(0));
-        const HostValue old = load(place, type);
+        const HostValue old = m_memory.load(place, type);
         if (node->text != "=")
             value = combine(std::string_view(node->text).substr(0, node->text.size() - 1), old, value, &type);
-        store(place, type, value);
+        m_memory.store(place, type, value);
         return node->is(Kind::Postfix) ? old : value;
     }
 
@@ -332,12 +229,12 @@ private:
         if (node->text == "++" || node->text == "--")
             return update(node);
         if (node->text == "*")
-            return load(placeOf(node), *node->type);
+            return m_memory.load(placeOf(node), *node->type);
         if (node->text == "&" && operand->is(Kind::Index))
             return combine("+", valueOf(operand->child(0)), valueOf(operand->child(1)), node->type);
         const HostValue value = valueOf(operand);
         const HostNumber* known = operand->type->isArithmetic() ? numberIn(value) : nullptr;
-        return known ? number(applyUnary(node->text, known->scalar, node->type), known->isDefault) : HostValue{};
+        return known ? hostNumber(applyUnary(node->text, known->scalar, node->type), known->isDefault) : HostValue{};
     }
 
     HostValue aggregate(const NodePtr& node)
@@ -367,7 +264,7 @@ private:
             origin = node->is(Kind::Macro) ? node->range.text() : node->text;
         else if (origin.empty())
             origin = std::to_string(node->id);
-        return overridden(std::move(value));
+        return m_memory.overridden(std::move(value));
     }
 
     HostValue compute(const NodePtr& node)
@@ -375,11 +272,11 @@ private:
         switch (node->kind) {
         case Kind::Literal:
         case Kind::Constant:
-            return number(evaluate(node), false);
+            return hostNumber(evaluate(node), false);
         case Kind::Variable:
         case Kind::Member:
         case Kind::Index:
-            return load(placeOf(node), *node->type);
+            return m_memory.load(placeOf(node), *node->type);
         case Kind::Paren:
         case Kind::Macro:
             return valueOf(node->child(0));
@@ -434,11 +331,9 @@ private:
         }
     }
 
-    const std::map<std::string, int64_t>& m_overrides;
     HostTrace m_trace;
-    Values m_values;
+    HostMemory m_memory;
     std::map<const Variable*, Place> m_aliases; ///< what references and pointers lead to
-    std::vector<Values> m_journals; ///< for each tryOut() under way, the values to restore
     std::vector<Frame> m_frames;
     int m_nestedCalls = 0;
 };

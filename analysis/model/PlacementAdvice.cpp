@@ -149,7 +149,8 @@ private:
         return moveTo(
             MemorySpace::ReadOnlyCache,
             "it is only read, but without const __restrict__ its loads wait for the stores in their loop",
-            [](Workload::Demand& demand, const AccessAnalysis&) { demand.stallPerRequest = overlappedLoadStall; });
+            [&](Workload::Demand& demand, const AccessAnalysis& access) {
+ if (m_model.issueOf(access).waitsForStore) demand.stallPerRequest /= orderedLoadFactor; });
     }
 
     const KernelModel& m_model;

@@ -54,8 +54,8 @@ void keepInRegister(Workload& workload, const KernelModel& model, const AccessAn
             demand.requests = std::min(demand.requests, access.requests / trips);
             demand.l2Bytes =
                 std::min(demand.l2Bytes, demand.requests * access.sectorsPerRequest.value_or(1) * sectorBytes);
-        } else if (model.factsOf(access).loops == fact.loops) {
-            demand.stallPerRequest = std::min(demand.stallPerRequest, overlappedLoadStall);
+        } else if (model.factsOf(access).loops == fact.loops && model.issueOf(access).waitsForStore) {
+ demand.stallPerRequest = demandOf(model, access).stallPerRequest / orderedLoadFactor;
         }
     }
 }

@@ -41,6 +41,28 @@ bool followsLogicalThreads(const Polynomial& polynomial)
     return true;
 }
 
+/// Whether each blockIdx is multiplied by blockDim, and there is one threadIdx for each. A lone one may feed a
+/// value, such as a seed, which the offsets and guards do not show.
+bool readsBuiltinsTogether(const KernelModel& model)
+{
+    int threads = 0;
+    int blocks = 0;
+    int products = 0;
+    std::vector<const Function*> functions = model.facts.callees;
+    functions.push_back(model.analysis.kernel);
+    for (const Function* function : functions) {
+        forEachNode(function->body, [&](const NodePtr& node) {
+            threads += node->is(Node::Kind::Builtin, "threadIdx");
+            blocks += node->is(Node::Kind::Builtin, "blockIdx");
+            const auto hasFactor = [&](std::string_view name) {
+                return std::ranges::any_of(node->children, [&](const NodePtr& factor) { return uncast(factor)->is(Node::Kind::Builtin, name); });
+            };
+            products += node->is(Node::Kind::Binary, "*") && hasFactor("blockIdx") && hasFactor("blockDim");
+        });
+    }
+    return products > 0 && threads == products && blocks == products;
+}
+
 /// Why the block's shape is not a free choice, or nothing.
 std::string obstacleIn(const KernelModel& model)
 {
@@ -53,10 +75,7 @@ std::string obstacleIn(const KernelModel& model)
         return "three-dimensional blocks are left to the tuner";
     const bool isLogical = std::ranges::all_of(model.facts.accesses, followsLogicalThreads, &Access::offset)
         && std::ranges::all_of(model.facts.guards, followsLogicalThreads, &Guard::condition);
-    const bool readsThreads = std::ranges::any_of(model.facts.accesses, [](const Access& access) {
-        return access.offset.mentions([](const Atom& atom) { return atom.kind == Atom::Kind::ThreadIdx; });
-    });
-    return isLogical && readsThreads ? "" : "its indices depend on the shape of its blocks";
+    return isLogical && readsBuiltinsTogether(model) ? "" : "what it computes may depend on the shape of its blocks";
 }
 
 struct Candidate {

@@ -12,7 +12,7 @@ constexpr double launchCycles = 4000;
 constexpr double cyclesPerBlock = 1; // for the whole device to hand out a block
 constexpr double firstLoadCycles = 600;
 constexpr double cyclesPerOperation = 2; // for a warp that runs alone
-constexpr double orderedLoadStall = 200; // behind a store, each waits by itself
+constexpr double cachedLoadStall = 12;
 constexpr double schedulers = 4;
 constexpr double l2BytesPerCycle = 32;
 constexpr double cyclesPerSerialUpdate = 2;
@@ -52,6 +52,8 @@ double cyclesOf(const Workload& workload, const Device& device)
     return launchCycles + std::cbrt(sum);
 }
 
+} // namespace
+
 Workload::Demand demandOf(const KernelModel& model, const AccessAnalysis& access)
 {
     const AccessSamples& samples = model.samplesOf(access);
@@ -74,18 +76,20 @@ Workload::Demand demandOf(const KernelModel& model, const AccessAnalysis& access
     }
 }
 
-} // namespace
-
 Workload::Demand globalDemand(const KernelModel& model, const AccessAnalysis& access, double requests, double sectors,
                               double lines)
 {
     Workload::Demand demand{requests, std::max(lines, 1.0), 0, requests * sectors * sectorBytes};
     if (access.kind == Access::Kind::Load) {
-        demand.stallPerRequest = model.issueOf(access).waitsForStore ? orderedLoadStall : overlappedLoadStall;
+        
         // Stores go through to L2. What a block loads again, L1 serves.
         if (access.inBlock)
             demand.l2Bytes =
                 std::min(demand.l2Bytes, access.inBlock->bytes * double(volumeOf(model.analysis.launch.grid.value)));
+        const bool mostlyHits = 2 * demand.l2Bytes < requests * sectors * sectorBytes;
+        demand.stallPerRequest = mostlyHits ? cachedLoadStall : overlappedLoadStall;
+        if (model.issueOf(access).waitsForStore)
+            demand.stallPerRequest *= orderedLoadFactor;
     } else if (access.kind == Access::Kind::Atomic && access.inGrid) {
         demand.serialUpdates = model.samplesOf(access).lanes / (access.inGrid->bytes / double(access.bytes));
     }

@@ -7,6 +7,7 @@ namespace heddle {
 // The cycles for which a warp waits on a load. Several loads of an unrolled loop wait at once.
 constexpr double overlappedLoadStall = 60;
 constexpr double sharedLoadStall = 8;
+constexpr double orderedLoadFactor = 3; ///< behind a store that might change them, they wait one by one
 
 /// What a launch asks of each part of the GPU. Advice changes a copy and compares the times.
 /// The model is rough: it ranks changes and gives their order of size, and only a measurement settles them.
@@ -29,6 +30,7 @@ struct Workload {
 };
 
 Workload workloadOf(const KernelModel& model);
+Workload::Demand demandOf(const KernelModel& model, const AccessAnalysis& access);
 /// The demand of a global access whose requests each touch this many sectors and cache lines.
 Workload::Demand globalDemand(const KernelModel& model, const AccessAnalysis& access, double requests, double sectors,
                               double lines);

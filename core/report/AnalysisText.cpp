@@ -72,10 +72,13 @@ std::string occupancyText(const KernelAnalysis& kernel)
         resources += fmt::format(" and {} B dynamic{}", dynamic.value, remarkOn(dynamic.basis));
     if (kernel.compiled && kernel.compiled->stackBytes > 0)
         resources += fmt::format(", {} B local (compiler)", kernel.compiled->stackBytes);
+    const std::string extent = occupancy.waves >= 1
+        ? fmt::format("{:.1f} waves, whose tail leaves {:.0f}% of the block slots idle", occupancy.waves, occupancy.tailFraction * 100)
+        : fmt::format("{:.2g} of one wave, on {} multiprocessors", occupancy.waves, occupancy.busyMultiprocessors);
     return labelled("resources", resources)
         + labelled("occupancy",
-                   fmt::format("{:.0f}%, limited by {}; the grid is {:.3g} waves", occupancy.theoretical.fraction * 100,
-                               limiters[size_t(occupancy.theoretical.limiter)], occupancy.waves));
+                   fmt::format("{:.0f}%, limited by {}; {}", occupancy.theoretical.fraction * 100,
+                               limiters[size_t(occupancy.theoretical.limiter)], extent));
 }
 
 Row rowOf(const AccessAnalysis& access)

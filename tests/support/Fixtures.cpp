@@ -4,6 +4,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QTemporaryDir>
 
 namespace heddle::test {
 
@@ -38,12 +39,22 @@ QList<QStringList> argumentSetsOf(const std::string& source)
     return sets;
 }
 
+std::string cudaRoot()
+{
+    return HEDDLE_BUILD_CUDA_ROOT;
+}
+
 ProgramPtr parse(const std::string& source, const std::vector<std::string>& flags)
 {
-    // Snippets share their first lines, so one parser reads the CUDA headers only once.
-    static Parser parser(Parser::Use::Repeatedly);
-    const Result<ProgramPtr> program =
-        parser.parse(QDir::temp().filePath("snippet.cu").toStdString(), source, {HEDDLE_BUILD_CUDA_ROOT, 90, flags});
+    // Snippets without includes share one precompiled preamble, which Clang builds only for a file that exists.
+    static const QTemporaryDir folder;
+    static const QString path = folder.filePath("snippet.cu");
+    static Parser snippetParser(Parser::Use::Repeatedly);
+    if (!QFile(path).open(QIODevice::Append))
+        qFatal("cannot create %s", qPrintable(path));
+    Parser programParser;
+    Parser& parser = flags.empty() && source.find("#include") == std::string::npos ? snippetParser : programParser;
+    const Result<ProgramPtr> program = parser.parse(path.toStdString(), source, {cudaRoot(), 90, flags});
     if (!program)
         qFatal("%s", program.error().message.c_str());
     return *program;

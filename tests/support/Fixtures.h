@@ -14,6 +14,8 @@ std::string contentsOf(const QString& path);
 /// The sets of arguments on a program's `// args: A | B` line.
 QList<QStringList> argumentSetsOf(const std::string& source);
 
+/// The toolkit that the tests were built with.
+std::string cudaRoot();
 /// Parses a snippet, which may have errors.
 ProgramPtr parse(const std::string& source, const std::vector<std::string>& flags = {});
 
