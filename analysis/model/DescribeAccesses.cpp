@@ -195,12 +195,20 @@ std::vector<AccessAnalysis> describeAccesses(const KernelModel& model)
             inLocalMemory.insert(access.root.variable.get());
     }
 
+    std::set<const Node*> reached;
+    for (size_t index = 0; index < facts.accesses.size(); ++index) {
+        if (model.samples.accesses[index].isReached)
+            reached.insert(facts.accesses[index].node.get());
+    }
+
     std::vector<AccessAnalysis> accesses;
     for (size_t index = 0; index < facts.accesses.size(); ++index) {
         const Access& access = facts.accesses[index];
         const Root& root = access.root.kind == Root::Kind::Unknown ? model.samples.accesses[index].root : access.root;
         const bool isInRegisters = root.kind == Root::Kind::Private && !inLocalMemory.contains(root.variable.get());
-        if (access.type->bytes > 0 && !isInRegisters)
+        // A lambda's body is listed where it is written, and again where it is called.
+        const bool isListedAtCall = !model.samples.accesses[index].isReached && reached.contains(access.node.get());
+        if (access.type->bytes > 0 && !isInRegisters && !isListedAtCall)
             accesses.push_back(describeAccess(model, index));
     }
     return accesses;

@@ -67,7 +67,8 @@ const HostValue& HostMemory::contentsOf(const Variable* variable)
 HostValue HostMemory::overridden(HostValue value) const
 {
     for (auto& [offset, part] : value) {
-        if (const auto found = m_overrides.find(part.origin); found != m_overrides.end() && part.scalar.type->isIntegral())
+        if (const auto found = m_overrides.find(part.origin);
+            found != m_overrides.end() && part.scalar.type->isIntegral())
             part.scalar = integerScalar(found->second, part.scalar.type);
     }
     return value;

@@ -146,11 +146,12 @@ private:
         if (std::ranges::none_of(m_accesses,
                                  [&](const AccessAnalysis* access) { return m_model.issueOf(*access).waitsForStore; }))
             return std::nullopt;
-        return moveTo(
-            MemorySpace::ReadOnlyCache,
-            "it is only read, but without const __restrict__ its loads wait for the stores in their loop",
-            [&](Workload::Demand& demand, const AccessAnalysis& access) {
- if (m_model.issueOf(access).waitsForStore) demand.stallPerRequest /= orderedLoadFactor; });
+        return moveTo(MemorySpace::ReadOnlyCache,
+                      "it is only read, but without const __restrict__ its loads wait for the stores in their loop",
+                      [&](Workload::Demand& demand, const AccessAnalysis& access) {
+                          if (m_model.issueOf(access).waitsForStore)
+                              demand.stallPerRequest /= orderedLoadFactor;
+                      });
     }
 
     const KernelModel& m_model;

@@ -55,7 +55,7 @@ void keepInRegister(Workload& workload, const KernelModel& model, const AccessAn
             demand.l2Bytes =
                 std::min(demand.l2Bytes, demand.requests * access.sectorsPerRequest.value_or(1) * sectorBytes);
         } else if (model.factsOf(access).loops == fact.loops && model.issueOf(access).waitsForStore) {
- demand.stallPerRequest = demandOf(model, access).stallPerRequest / orderedLoadFactor;
+            demand.stallPerRequest = demandOf(model, access).stallPerRequest / orderedLoadFactor;
         }
     }
 }

@@ -55,7 +55,9 @@ bool readsBuiltinsTogether(const KernelModel& model)
             threads += node->is(Node::Kind::Builtin, "threadIdx");
             blocks += node->is(Node::Kind::Builtin, "blockIdx");
             const auto hasFactor = [&](std::string_view name) {
-                return std::ranges::any_of(node->children, [&](const NodePtr& factor) { return uncast(factor)->is(Node::Kind::Builtin, name); });
+                return std::ranges::any_of(node->children, [&](const NodePtr& factor) {
+                    return uncast(factor)->is(Node::Kind::Builtin, name);
+                });
             };
             products += node->is(Node::Kind::Binary, "*") && hasFactor("blockIdx") && hasFactor("blockDim");
         });

@@ -81,7 +81,7 @@ Workload::Demand globalDemand(const KernelModel& model, const AccessAnalysis& ac
 {
     Workload::Demand demand{requests, std::max(lines, 1.0), 0, requests * sectors * sectorBytes};
     if (access.kind == Access::Kind::Load) {
-        
+
         // Stores go through to L2. What a block loads again, L1 serves.
         if (access.inBlock)
             demand.l2Bytes =

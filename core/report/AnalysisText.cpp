@@ -73,7 +73,8 @@ std::string occupancyText(const KernelAnalysis& kernel)
     if (kernel.compiled && kernel.compiled->stackBytes > 0)
         resources += fmt::format(", {} B local (compiler)", kernel.compiled->stackBytes);
     const std::string extent = occupancy.waves >= 1
-        ? fmt::format("{:.1f} waves, whose tail leaves {:.0f}% of the block slots idle", occupancy.waves, occupancy.tailFraction * 100)
+        ? fmt::format("{:.1f} waves, whose tail leaves {:.0f}% of the block slots idle", occupancy.waves,
+                      occupancy.tailFraction * 100)
         : fmt::format("{:.2g} of one wave, on {} multiprocessors", occupancy.waves, occupancy.busyMultiprocessors);
     return labelled("resources", resources)
         + labelled("occupancy",
