@@ -121,7 +121,9 @@ def compare(kernel: dict[str, Any], launch: Launch) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path, help="where ncu's raw output is saved")
-    parser.add_argument("--saved", action="store_true", help="compare with that file as it is, and run nothing on a GPU")
+    parser.add_argument(
+        "--saved", action="store_true", help="compare with that file as it is, and run nothing on a GPU"
+    )
     arguments = parser.parse_args()
     with ThreadPoolExecutor() as pool:
         predictions = pool.map(predict, PROGRAMS)

@@ -77,9 +77,12 @@ private slots:
     void textReadsLikeACompilers()
     {
         Analysis analysis = analysisOf(gather);
-        analysis.suggestions.push_back({.rewrite = "unroll", .site = &analysis.program->sites.front(), .text = "no loop"});
+        analysis.suggestions.push_back(
+            {.rewrite = "unroll", .site = &analysis.program->sites.front(), .text = "no loop"});
         const QString text = QString::fromStdString(toText(analysis));
-        QVERIFY2(text.contains("snippet.cu:5:5: warning: neighbouring threads access 'out' 4096 bytes apart, assuming n = 1024 [strided-access]\n"), qPrintable(text));
+        QVERIFY2(text.contains("snippet.cu:5:5: warning: neighbouring threads access 'out' 4096 bytes apart, assuming "
+                               "n = 1024 [strided-access]\n"),
+                 qPrintable(text));
         QVERIFY(text.contains("n = 1024 (assumed)"));
         QVERIFY(text.contains("snippet.cu:7:51: note: refused rewrite 'unroll': no loop\n"));
     }
@@ -105,7 +108,8 @@ private slots:
     {
         QFETCH(const QByteArray, mark);
         QFETCH(const QByteArray, letter);
-        const QByteArray source = mark + "/*" + letter + "*/__global__ void k(int* a) { a[/*" + letter + "*/\r\n32 * threadIdx.x] = 0; }\r\n";
+        const QByteArray source =
+            mark + "/*" + letter + "*/__global__ void k(int* a) { a[/*" + letter + "*/\r\n32 * threadIdx.x] = 0; }\r\n";
         const Analysis analysis = analysisOf(source.toStdString());
         const QString quoted = QString::fromUtf8("a[/*\xC3\xA9*/ 32 * threadIdx.x]");
         QCOMPARE(parsed(toJson(analysis))["kernels"][0]["accesses"][0]["text"], quoted);

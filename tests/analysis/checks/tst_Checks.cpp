@@ -81,7 +81,8 @@ private slots:
     {
         for (const Check& check : allChecks()) {
             const std::string id(check.id);
-            const std::string cases = test::contentsOf(test::checkoutPath(("tests/analysis/checks/cases/" + id + ".cu").c_str()));
+            const std::string cases =
+                test::contentsOf(test::checkoutPath(("tests/analysis/checks/cases/" + id + ".cu").c_str()));
             QVERIFY2(cases.find("// expect: " + id) != std::string::npos, id.c_str());
             const std::string help = test::contentsOf(test::checkoutPath(helpPageOf(id).c_str()));
             QVERIFY2(help.find("## What it cannot see") != std::string::npos, id.c_str());
@@ -105,7 +106,8 @@ private slots:
     void workloadsGetTheirFindingsAndNoOthers()
     {
         QFETCH(const QString, name);
-        const ProgramPtr program = test::parse(test::contentsOf(test::checkoutPath("tests/programs/workloads/" + name + ".cu")));
+        const ProgramPtr program =
+            test::parse(test::contentsOf(test::checkoutPath("tests/programs/workloads/" + name + ".cu")));
         QVERIFY(!program->kernels.empty());
         QStringList found;
         for (const Finding& finding : findingsIn(*program))

@@ -148,7 +148,8 @@ struct Nest {
             size_t ways = 0;
             for (const auto& [bank, words] : banks)
                 ways = std::max(ways, words.size());
-            traffic = {traffic.requests + !sectors.empty(), traffic.sectors + double(sectors.size()), traffic.wavefronts + double(ways)};
+            traffic = {traffic.requests + !sectors.empty(), traffic.sectors + double(sectors.size()),
+                       traffic.wavefronts + double(ways)};
         });
         return traffic;
     }
@@ -166,8 +167,9 @@ std::vector<KernelAnalysis> analyzeAll(const Program& program)
 
 Index linearIndex(const Point& strides, int64_t base)
 {
-    return {fmt::format("{} * x + {} * y + {} * block + {} * k + {}", strides[0], strides[1], strides[2], strides[3], base),
-            [=](const Point& point) { return std::inner_product(point.begin(), point.end(), strides.begin(), base); }};
+    return {
+        fmt::format("{} * x + {} * y + {} * block + {} * k + {}", strides[0], strides[1], strides[2], strides[3], base),
+        [=](const Point& point) { return std::inner_product(point.begin(), point.end(), strides.begin(), base); }};
 }
 
 } // namespace
@@ -181,7 +183,9 @@ private slots:
         Dice dice;
         for (int round = 0; round < 300; ++round) {
             const Expression expression = randomExpression(dice, 3);
-            forEachPoint({3, 3, 3}, [&](const Point& point) { QCOMPARE(valueAt(expression.polynomial, point), expression.function(point)); });
+            forEachPoint({3, 3, 3}, [&](const Point& point) {
+                QCOMPARE(valueAt(expression.polynomial, point), expression.function(point));
+            });
         }
     }
 
@@ -196,7 +200,8 @@ private slots:
             QCOMPARE((a + b - a - b).constant(), std::optional<int64_t>(0));
             // No variable has a degree above 4, so five values of each tell polynomials apart.
             bool agree = true;
-            forEachPoint({5, 5, 5}, [&](const Point& point) { agree = agree && valueAt(a, point) == valueAt(b, point); });
+            forEachPoint({5, 5, 5},
+                         [&](const Point& point) { agree = agree && valueAt(a, point) == valueAt(b, point); });
             QCOMPARE(a == b, agree);
         }
     }
@@ -210,7 +215,8 @@ private slots:
             const std::optional<Polynomial> slope = expression.polynomial.coefficientOf("threadIdx.x");
             linear += slope.has_value();
             forEachPoint({3, 3, 3}, [&](const Point& point) {
-                const int64_t step = expression.function({point[0] + 1, point[1], point[2]}) - expression.function(point);
+                const int64_t step =
+                    expression.function({point[0] + 1, point[1], point[2]}) - expression.function(point);
                 QVERIFY(!slope || valueAt(*slope, point) == step);
             });
         }
@@ -223,7 +229,8 @@ private slots:
         const Type int64{.kind = Type::Kind::Integer, .bytes = 8, .isSigned = true};
         for (int round = 0; round < 3000; ++round) {
             const Type* type = dice.among({types::int32(), types::uint32(), types::uint64(), &int64});
-            const std::string op = dice.among({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", "<=", ">", ">=", "==", "!="});
+            const std::string op =
+                dice.among({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", "<=", ">", ">=", "==", "!="});
             std::array<Lanes, 2> sides;
             for (Lanes& side : sides) {
                 side = {allLanes, dice.between(0, 1) == 0};
@@ -233,7 +240,8 @@ private slots:
             }
             const Lanes result = applyBinary(op, sides[0], type, sides[1], type, type);
             for (int lane = 0; lane < lanesPerWarp; ++lane) {
-                const auto expected = applyBinary(op, Scalar{type, sides[0].at(lane)}, Scalar{type, sides[1].at(lane)}, type);
+                const auto expected =
+                    applyBinary(op, Scalar{type, sides[0].at(lane)}, Scalar{type, sides[1].at(lane)}, type);
                 QCOMPARE(hasLane(result.known, lane), expected.has_value());
                 QVERIFY2(!expected || result.at(lane) == expected->integer, op.c_str());
             }
@@ -278,7 +286,8 @@ private slots:
                 dimension = {.stride = 4 * dice.among<int64_t>({0, 1, -1, 2, 8, 64}), .count = dice.between(1, 8)};
             std::set<int64_t> offsets;
             forEachPoint({dimensions[0].count, dimensions[1].count, dimensions[2].count}, [&](const Point& at) {
-                offsets.insert(at[0] * dimensions[0].stride + at[1] * dimensions[1].stride + at[2] * dimensions[2].stride);
+                offsets.insert(at[0] * dimensions[0].stride + at[1] * dimensions[1].stride
+                               + at[2] * dimensions[2].stride);
             });
             const double elements = footprintOf(dimensions, 4).bytes / 4;
             QVERIFY(elements >= double(offsets.size()));
@@ -293,11 +302,14 @@ private slots:
         std::string source = "__device__ int at(int row, int column, int pitch) { return row * pitch + column; }\n";
         std::vector<Traffic> expected;
         for (int number = 0; number < 150; ++number) {
-            const Nest nest{dice.among<int64_t>({5, 8, 16, 32}), dice.between(1, 2), dice.between(1, 2), dice.between(1, 8)};
+            const Nest nest{dice.among<int64_t>({5, 8, 16, 32}), dice.between(1, 2), dice.between(1, 2),
+                            dice.between(1, 8)};
             const Index index = randomIndex(dice, 3);
             const Index guard = randomIndex(dice, 1);
-            source += nest.source(number, fmt::format("if ({0} % 3 == 1) continue; s[{1}] = a[{1}];", guard.text, index.text));
-            expected.push_back(nest.trafficOf(index, [&](const Point& point) { return guard.function(point) % 3 != 1; }));
+            source += nest.source(number,
+                                  fmt::format("if ({0} % 3 == 1) continue; s[{1}] = a[{1}];", guard.text, index.text));
+            expected.push_back(
+                nest.trafficOf(index, [&](const Point& point) { return guard.function(point) % 3 != 1; }));
         }
         const ProgramPtr program = test::parse(source);
         const std::vector<KernelAnalysis> analyses = analyzeAll(*program);
@@ -317,7 +329,8 @@ private slots:
         std::string source;
         std::vector<Traffic> expected;
         for (int number = 0; number < 40; ++number) {
-            const Nest nest{dice.among<int64_t>({8, 16, 32, 48}), dice.between(2, 4), dice.between(9, 20), dice.between(20, 40)};
+            const Nest nest{dice.among<int64_t>({8, 16, 32, 48}), dice.between(2, 4), dice.between(9, 20),
+                            dice.between(20, 40)};
             const auto stride = [&] { return dice.among<int64_t>({0, 1, 2, 3, 16, 33, 100, 1001, 1024}); };
             const Index index = linearIndex({stride(), stride(), stride(), stride()}, dice.between(0, 9));
             source += nest.source(number, fmt::format("a[{}] = 0;", index.text));

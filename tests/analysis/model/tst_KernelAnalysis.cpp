@@ -61,12 +61,14 @@ QString summaryOf(const LaunchSetting& launch)
 {
     const auto mark = [](Basis basis) { return std::array{"", "", " given", " default", " guess"}[size_t(basis)]; };
     const Argument& n = *launch.find("n");
-    return fmt::format("{}{}, {}{}, {}{}", toString(launch.grid.value), mark(launch.grid.basis), toString(launch.block.value),
-                       mark(launch.block.basis), n.value.integer, mark(n.basis)).c_str();
+    return fmt::format("{}{}, {}{}, {}{}", toString(launch.grid.value), mark(launch.grid.basis),
+                       toString(launch.block.value), mark(launch.block.basis), n.value.integer, mark(n.basis))
+        .c_str();
 }
 
-constexpr const char* fillKernel = "__global__ void k(float* a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = n; }\n"
-                                   "int read(); void ask(int*); float* a;\n";
+constexpr const char* fillKernel =
+    "__global__ void k(float* a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = n; }\n"
+    "int read(); void ask(int*); float* a;\n";
 
 } // namespace
 
@@ -115,21 +117,30 @@ private slots:
     {
         QTest::addColumn<QString>("host");
         QTest::addColumn<QString>("launch");
-        const auto row = [](const char* name, const char* host, const char* launch) { QTest::newRow(name) << host << launch; };
+        const auto row = [](const char* name, const char* host, const char* launch) {
+            QTest::newRow(name) << host << launch;
+        };
         row("macros", "#define N 1000\nint main() { k<<<(N + 63) / 64, 64>>>(a, N); }", "16, 64, 1000");
         row("dim3", "int main() { dim3 b(8, 4), g; g.x = 3; g.y = b.y * 2; k<<<g, b>>>(a, 5); }", "3x8, 8x4, 5");
-        row("helper", "int up(int x, int y) { return x % y ? x / y + 1 : x / y; }\n"
-            "void go(const int& n) { k<<<up(n, 32), 32>>>(a, n); } int main() { go(100); }", "4, 32, 100");
+        row("helper",
+            "int up(int x, int y) { return x % y ? x / y + 1 : x / y; }\n"
+            "void go(const int& n) { k<<<up(n, 32), 32>>>(a, n); } int main() { go(100); }",
+            "4, 32, 100");
         row("ceil", "int main() { int n = 100; k<<<ceil(n / 32.0), 32>>>(a, n); }", "4, 32, 100");
-        row("struct", "struct C { int n; void go() { k<<<n, 32>>>(a, n); } }; int main() { C c{7}; c.go(); }", "7, 32, 7");
-        row("default", "int main(int argc, char**) { int n = argc > 1 ? read() : 64; k<<<n / 32, 32>>>(a, n); }", "2 default, 32, 64 default");
-        row("options", "int main() { int n = 64; while (read()) if (read()) n = read(); k<<<2, 32>>>(a, n); }", "2, 32, 64 default");
+        row("struct", "struct C { int n; void go() { k<<<n, 32>>>(a, n); } }; int main() { C c{7}; c.go(); }",
+            "7, 32, 7");
+        row("default", "int main(int argc, char**) { int n = argc > 1 ? read() : 64; k<<<n / 32, 32>>>(a, n); }",
+            "2 default, 32, 64 default");
+        row("options", "int main() { int n = 64; while (read()) if (read()) n = read(); k<<<2, 32>>>(a, n); }",
+            "2, 32, 64 default");
         row("global", "int size = 96; int main() { k<<<size / 32, 32>>>(a, size); }", "3 default, 32, 96 default");
         row("overwritten", "int main() { int n = 0; ask(&n); k<<<2, 32>>>(a, n); }", "2, 32, 1024 guess");
         row("counted", "int main() { int n = 1; while (read()) n++; k<<<2, 32>>>(a, n); }", "2, 32, 1024 guess");
-        row("first pass", "int main() { for (int n = 8; n > 1; n /= 2) k<<<n, 32>>>(a, n); }", "8 default, 32, 8 default");
+        row("first pass", "int main() { for (int n = 8; n > 1; n /= 2) k<<<n, 32>>>(a, n); }",
+            "8 default, 32, 8 default");
         row("largest", "int main() { k<<<1, 1>>>(a, 1); k<<<9, 64>>>(a, 576); }", "9, 64, 576");
-        row("recursion", "int f(int x) { return x ? f(x - 1) : 0; } int main() { k<<<2, 32>>>(a, f(3)); }", "2, 32, 1024 guess");
+        row("recursion", "int f(int x) { return x ? f(x - 1) : 0; } int main() { k<<<2, 32>>>(a, f(3)); }",
+            "2, 32, 1024 guess");
         row("never launched", "", "4 guess, 256 guess, 1024 guess");
     }
 
@@ -142,9 +153,12 @@ private slots:
     void theUsersFiguresWin()
     {
         const std::string source = fillKernel + std::string("int main() { int n = 640; k<<<n / 64, 64>>>(a, n); }");
-        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .sizes = {{"n", 6400}}})->launch), "100, 64, 6400 given");
-        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .block = Dim3{128, 1, 1}})->launch), "5, 128 given, 640");
-        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .grid = Dim3{3, 1, 1}})->launch), "3 given, 64, 640");
+        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .sizes = {{"n", 6400}}})->launch),
+                 "100, 64, 6400 given");
+        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .block = Dim3{128, 1, 1}})->launch),
+                 "5, 128 given, 640");
+        QCOMPARE(summaryOf(analyze(source, {.device = defaultDevice(), .grid = Dim3{3, 1, 1}})->launch),
+                 "3 given, 64, 640");
     }
 
     void countsSectors_data()
@@ -174,7 +188,8 @@ private slots:
         row("if (data[i]) { int j = 2 * i; a[j] = 0; }", 8);
         row("for (int k = 0; k < data[i]; k++) a[k * n + i] = 0;", 4);
         row("float* p = n > 1 ? a : b; p[i] = 0;", 4);
-        row("a[data[i]] = 0;", -1);
+        row("auto put = [&](int k) { a[i * k] = 0; }; put(2);", 8);
+ row("a[data[i]] = 0;", -1);
         row("a[data[0] + i] = 0;", -1);
         row("if (data[i]) i = 0; a[i] = 0;", -1);
         row("int k = 0; while (data[k]) k++; a[i * k] = 0;", -1);
@@ -183,7 +198,7 @@ private slots:
         row("switch (data[i]) { case 1: i = 0; } a[i] = 0;", -1);
         row("a[__shfl_xor_sync(~0u, i, 1)] = 0;", -1);
         row("asm(\"mov.u32 %0, 0;\" : \"=r\"(i)); a[i] = 0;", -1);
-        row("[&] { a[i] = 0; }();", -1);
+        row("int ks[] = {1, 2}; for (int k : ks) a[i * k] = 0;", -1);
     }
 
     void countsSectors()
@@ -201,7 +216,9 @@ private slots:
         QTest::addColumn<QString>("load");
         QTest::addColumn<double>("wavefronts");
         QTest::addColumn<int>("ways");
-        const auto row = [](const char* load, double wavefronts, int ways) { QTest::newRow(load) << load << wavefronts << ways; };
+        const auto row = [](const char* load, double wavefronts, int ways) {
+            QTest::newRow(load) << load << wavefronts << ways;
+        };
         row("s[t]", 1, 1);
         row("s[7]", 1, 1);
         row("s[t * 2]", 2, 2);
@@ -246,16 +263,22 @@ private slots:
     {
         QFETCH(const QString, body);
         const Analysed kernel = analyzeBody(body);
-        const auto each = [&](const RequestTotals& totals) { return std::lround(totals.requests / kernel->launch.warps()); };
+        const auto each = [&](const RequestTotals& totals) {
+            return std::lround(totals.requests / kernel->launch.warps());
+        };
         const TrafficTotals& totals = kernel->totals;
-        QTEST(QString("%1 %2 %3").arg(each(totals.globalLoads)).arg(each(totals.globalStores)).arg(each(totals.sharedLoads)), "requests");
+        QTEST(QString("%1 %2 %3")
+                  .arg(each(totals.globalLoads))
+                  .arg(each(totals.globalStores))
+                  .arg(each(totals.sharedLoads)),
+              "requests");
     }
 
     void describesUniformityAndReuse()
     {
         using Uniformity = AccessAnalysis::Uniformity;
-        const Analysed kernel =
-            analyzeBody("if (i < 4000) for (int k = 0; k < 10; k++) a[i + k] += b[blockIdx.x] * table[k] * data[t / 32];");
+        const Analysed kernel = analyzeBody(
+            "if (i < 4000) for (int k = 0; k < 10; k++) a[i + k] += b[blockIdx.x] * table[k] * data[t / 32];");
         QCOMPARE(kernel.access("a").uniformity, Uniformity::None);
         QCOMPARE(kernel.access("data").uniformity, Uniformity::Warp);
         QCOMPARE(kernel.access("b").uniformity, Uniformity::Block);
@@ -281,14 +304,17 @@ private slots:
 
     void advisesPlacement()
     {
-        const Analysed kernel = analyzeBody("for (int k = 0; k < 64; k++) b[i] += a[AT(k, i)] * data[k] * table[t % 64];", "4096, 256");
+        const Analysed kernel =
+            analyzeBody("for (int k = 0; k < 64; k++) b[i] += a[AT(k, i)] * data[k] * table[t % 64];", "4096, 256");
         std::map<std::string, MemorySpace> advised;
         for (const Placement& placement : kernel->placements) {
             advised[placement.array] = placement.advised;
             QVERIFY(!placement.reason.empty() && placement.gain >= 1);
         }
-        const std::map<std::string, MemorySpace> expected{{"a", MemorySpace::ReadOnlyCache}, {"b", MemorySpace::Register},
-            {"data", MemorySpace::Constant}, {"table", MemorySpace::ReadOnlyCache}};
+        const std::map<std::string, MemorySpace> expected{{"a", MemorySpace::ReadOnlyCache},
+                                                          {"b", MemorySpace::Register},
+                                                          {"data", MemorySpace::Constant},
+                                                          {"table", MemorySpace::ReadOnlyCache}};
         QCOMPARE(advised, expected);
     }
 
@@ -297,7 +323,9 @@ private slots:
         const auto shapeFor = [](const char* statement, const char* launch) {
             return analyze(fmt::format(R"(__global__ void k(float* a) {{
                     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y; {} }}
-                void run(float* a) {{ k<<<{}>>>(a); }})", statement, launch))->shape;
+                void run(float* a) {{ k<<<{}>>>(a); }})",
+                                       statement, launch))
+                ->shape;
         };
         const char* planar = "dim3(128, 256), dim3(32, 8)";
         const ShapeAdvice swapped = shapeFor("a[x * 2048 + y] += 1;", planar);
@@ -321,7 +349,8 @@ private slots:
     void reparsingMatchesParsingAfresh_data()
     {
         QTest::addColumn<QByteArray>("head");
-        QTest::newRow("own header") << QByteArray("#include <cstdio>\n#include \"own.h\"\n#if 0\n#define W 9\n#endif\n#define S (2 * W)\n");
+        QTest::newRow("own header") << QByteArray(
+            "#include <cstdio>\n#include \"own.h\"\n#if 0\n#define W 9\n#endif\n#define S (2 * W)\n");
         QTest::newRow("no include") << QByteArray("\xEF\xBB\xBF// none\r\n#define S (2 * __LINE__)\r\n");
     }
 
@@ -331,9 +360,11 @@ private slots:
         const QTemporaryDir folder;
         const std::string path = folder.filePath("main.cu").toStdString();
         std::ofstream(path) << "";
-        std::ofstream(folder.filePath("own.h").toStdString()) << "#define W 2\n__global__ void inHeader(float* a) { a[W * threadIdx.x] = 0; }\n";
+        std::ofstream(folder.filePath("own.h").toStdString())
+            << "#define W 2\n__global__ void inHeader(float* a) { a[W * threadIdx.x] = 0; }\n";
         const auto summary = [&](Parser& parser, const char* index) {
-            const std::string text = head.toStdString() + fmt::format("__global__ void k(float* a) {{ a[{}] = 0; }}\n", index);
+            const std::string text =
+                head.toStdString() + fmt::format("__global__ void k(float* a) {{ a[{}] = 0; }}\n", index);
             const ProgramPtr program = *parser.parse(path, text, {test::cudaRoot()});
             std::string seen;
             for (const auto& [name, range] : program->outline.macros)
