@@ -10,6 +10,7 @@ namespace heddle {
 namespace {
 
 constexpr double minWasteFactor = 1.5;
+constexpr double minWastedSectors = 2;
 
 std::string remedyFor(const KernelModel& model, const AccessAnalysis& access)
 {
@@ -50,7 +51,8 @@ std::vector<Finding> findStridedAccesses(const KernelModel& model)
             return 0.0;
         // Members that the compiler merges into one request use each other's bytes.
         const double ideal = *access.idealSectorsPerRequest / model.issueOf(access).share;
-        return *access.sectorsPerRequest >= minWasteFactor * ideal ? *access.sectorsPerRequest - ideal : 0;
+        const double sectors = *access.sectorsPerRequest;
+ return sectors >= minWasteFactor * ideal && sectors >= ideal + minWastedSectors ? sectors - ideal : 0;
     };
     std::vector<Finding> findings;
     for (const AccessAnalysis* access : worstOfEachArray(model, wasteOf)) {

@@ -29,6 +29,9 @@ HEDDLE_BUILTIN(blockIdx)
 HEDDLE_BUILTIN(blockDim)
 HEDDLE_BUILTIN(gridDim)
 __attribute__((device)) const int warpSize = 32;
+// nvcc offers these to host code as well, and Clang does not.
+template <class A, class B> __attribute__((host)) auto min(A a, B b) -> decltype(+a * +b);
+template <class A, class B> __attribute__((host)) auto max(A a, B b) -> decltype(+a * +b);
 )";
 
 std::vector<std::string> argumentsFor(const ParseOptions& options)

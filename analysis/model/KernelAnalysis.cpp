@@ -3,6 +3,7 @@
 #include "KernelModel.h"
 #include "analysis/checks/Checks.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace heddle {
@@ -11,6 +12,7 @@ namespace {
 
 // Until the compiler has spoken, assume the most that never limits occupancy.
 constexpr int assumedRegisters = 32;
+constexpr size_t maxRevisedGuesses = 12;
 
 int64_t staticSharedBytesOf(const KernelFacts& facts)
 {
@@ -37,6 +39,41 @@ Occupancy occupancyFor(const KernelFacts& facts, const LaunchSetting& launch, co
     occupancy.registers = registers;
     occupancy.staticSharedBytes = sharedBytes;
     return occupancy;
+}
+
+/// With every unknown integer at one size, a border or a start swallows the whole extent and no thread works.
+/// Then each guess starts from 1, and takes that size again only if no less of the kernel runs for it.
+void reviseGuesses(KernelModel& model)
+{
+    LaunchSetting& launch = model.analysis.launch;
+    const auto reachOf = [](const Samples& samples) { return std::ranges::count_if(samples.accesses, &AccessSamples::isReached); };
+    const auto sample = [&](const LaunchSetting& setting) { return sampleWarps(*model.analysis.kernel, model.facts, model.issues, setting); };
+    LaunchSetting revised = launch;
+    std::vector<Argument*> guesses;
+    for (Argument& argument : revised.arguments) {
+        // A default of 0 is most often a variable that input is yet to fill.
+        const bool isOpen = argument.basis == Basis::Guess || (argument.basis == Basis::Default && argument.value.integer == 0);
+        if (argument.isSize() && isOpen) {
+            argument.value.integer = 1;
+            argument.basis = Basis::Guess;
+            guesses.push_back(&argument);
+        }
+    }
+    if (2 * reachOf(model.samples) >= std::ssize(model.facts.accesses) || guesses.empty() || guesses.size() > maxRevisedGuesses)
+        return;
+
+    Samples best = sample(revised);
+    for (Argument* guess : guesses) {
+        guess->value = integerScalar(guessedSize, guess->value.type);
+        if (Samples samples = sample(revised); reachOf(samples) >= reachOf(best))
+            best = std::move(samples);
+        else
+            guess->value.integer = 1;
+    }
+    if (reachOf(best) > reachOf(model.samples)) {
+        launch = std::move(revised);
+        model.samples = std::move(best);
+    }
 }
 
 std::vector<std::optional<IndexShape>> shapesOf(const KernelModel& model)
@@ -73,7 +110,8 @@ KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, con
 
     model.issues = predictIssues(model.facts);
     model.samples = sampleWarps(kernel, model.facts, model.issues, analysis.launch);
-    model.shapes = shapesOf(model);
+    reviseGuesses(model);
+ model.shapes = shapesOf(model);
 
     analysis.accesses = describeAccesses(model);
     analysis.totals = sumTraffic(model);

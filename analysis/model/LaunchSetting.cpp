@@ -8,7 +8,7 @@ namespace heddle {
 
 namespace {
 
-constexpr int64_t guessedSize = 1024;
+
 constexpr int64_t maxGuessedBlocks = 4096;
 constexpr size_t firstArgument = 4; // among a Launch node's children
 

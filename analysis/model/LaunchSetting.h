@@ -6,6 +6,8 @@
 
 namespace heddle {
 
+constexpr int64_t guessedSize = 1024;
+
 /// A scalar that a kernel is given: a parameter, or a member of one.
 struct Argument {
     std::string name; ///< as the kernel spells it: `n`, `data.count`

@@ -13,6 +13,7 @@ namespace {
 constexpr int64_t stepBudget = 16000;
 constexpr int64_t minWarps = 4;
 constexpr int64_t maxWarps = 32;
+constexpr double edgeShare = 0.001;
 
 /// The `index`th of a sequence of blocks that covers the grid evenly wherever it stops.
 Dim3 spreadBlock(const Dim3& grid, int64_t index)
@@ -96,6 +97,9 @@ Samples sampleWarps(const Function& kernel, const KernelFacts& facts, const std:
             warp.run(spreadBlock(grid, index), position, (others - firstWarps) / double(count - 1));
         }
     }
+    // Code for the far edge of the data is rarely met by chance. It is run to be described, and hardly counts.
+    if (!std::ranges::all_of(samples.accesses, &AccessSamples::isReached))
+        warp.run({grid[0] - 1, grid[1] - 1, grid[2] - 1}, warpsPerBlock - 1, std::min(launch.warps() * edgeShare, 1.0));
     probeForCollisions(warp, facts, launch);
     return samples;
 }
