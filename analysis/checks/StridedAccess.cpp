@@ -52,7 +52,7 @@ std::vector<Finding> findStridedAccesses(const KernelModel& model)
         // Members that the compiler merges into one request use each other's bytes.
         const double ideal = *access.idealSectorsPerRequest / model.issueOf(access).share;
         const double sectors = *access.sectorsPerRequest;
- return sectors >= minWasteFactor * ideal && sectors >= ideal + minWastedSectors ? sectors - ideal : 0;
+        return sectors >= minWasteFactor * ideal && sectors >= ideal + minWastedSectors ? sectors - ideal : 0;
     };
     std::vector<Finding> findings;
     for (const AccessAnalysis* access : worstOfEachArray(model, wasteOf)) {

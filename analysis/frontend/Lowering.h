@@ -14,7 +14,7 @@ public:
 
 private:
     // LowerDeclarations.cpp
-    const Type* typeFor(CXType type);
+    const Type* typeFor(CXType written);
     const Type* typeOf(CXCursor cursor) { return typeFor(clang_getCursorType(cursor)); }
     void describeRecord(CXType clangType, Type& type);
     VariablePtr variableFor(CXCursor declaration);

@@ -4,6 +4,7 @@
 #include "ReadOutline.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/format.h>
 #include <utility>
 
@@ -14,7 +15,7 @@ namespace {
 constexpr int maxErrors = 20;
 
 // Clang declares threadIdx.x as a property, whose name libclang does not show. Plain fields take its place.
-constexpr std::string_view builtinVariables = R"(#pragma once
+constexpr const char* builtinVariables = R"(#pragma once
 struct uint3;
 struct dim3;
 #define HEDDLE_BUILTIN(name) \
@@ -40,8 +41,8 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
     std::vector<std::string> arguments{
         "-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_" + std::to_string(options.architecture),
         "--cuda-path=" + options.cudaRoot, "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
-        "-resource-dir=" HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl", "-std=gnu++17",
-        "-ferror-limit=" + std::to_string(maxErrors), "-w",
+        std::string("-resource-dir=") + HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl",
+        "-std=gnu++17", "-ferror-limit=" + std::to_string(maxErrors), "-w",
         // Otherwise every reparse instantiates again what the preamble's headers use.
         "-fpch-instantiate-templates",
         // nvcc accepts these with a warning at most.
@@ -130,8 +131,8 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
     std::string readable = withJoinedChevrons(text);
     const int addedBytes = m_state->use == Use::Repeatedly ? addPreamble(readable) : 0;
     std::vector<CXUnsavedFile> files{{path.c_str(), readable.data(), readable.size()},
-                                     {HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h",
-                                      builtinVariables.data(), builtinVariables.size()}};
+                                     {HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h", builtinVariables,
+                                      std::strlen(builtinVariables)}};
     State& state = *m_state;
     if (state.unit
         && (path != state.path || options != state.options

@@ -300,7 +300,7 @@ SymbolicThread::Value SymbolicThread::cast(const NodePtr& node)
 {
     const Type& from = *node->child(0)->type;
     const Type& to = *node->type;
-    const Value value = valueOf(node->child(0));
+    Value value = valueOf(node->child(0));
     if (to.isPointer() && from.isIntegral())
         return value.number == 0 ? Value{.isNull = true} : unknown();
     if (to.isPointer())

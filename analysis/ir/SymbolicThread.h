@@ -43,7 +43,7 @@ private:
 
     // SymbolicExpressions.cpp
     Value valueOf(const NodePtr& node);
-    Value placeOf(const NodePtr& node);
+    Value placeOf(const NodePtr& wrapped);
     Value placeOfVariable(const NodePtr& node);
     Value read(const NodePtr& node);
     Value load(const Value& place, const NodePtr& node, const Type* type);

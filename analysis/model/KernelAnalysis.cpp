@@ -46,20 +46,26 @@ Occupancy occupancyFor(const KernelFacts& facts, const LaunchSetting& launch, co
 void reviseGuesses(KernelModel& model)
 {
     LaunchSetting& launch = model.analysis.launch;
-    const auto reachOf = [](const Samples& samples) { return std::ranges::count_if(samples.accesses, &AccessSamples::isReached); };
-    const auto sample = [&](const LaunchSetting& setting) { return sampleWarps(*model.analysis.kernel, model.facts, model.issues, setting); };
+    const auto reachOf = [](const Samples& samples) {
+        return std::ranges::count_if(samples.accesses, &AccessSamples::isReached);
+    };
+    const auto sample = [&](const LaunchSetting& setting) {
+        return sampleWarps(*model.analysis.kernel, model.facts, model.issues, setting);
+    };
     LaunchSetting revised = launch;
     std::vector<Argument*> guesses;
     for (Argument& argument : revised.arguments) {
         // A default of 0 is most often a variable that input is yet to fill.
-        const bool isOpen = argument.basis == Basis::Guess || (argument.basis == Basis::Default && argument.value.integer == 0);
+        const bool isOpen =
+            argument.basis == Basis::Guess || (argument.basis == Basis::Default && argument.value.integer == 0);
         if (argument.isSize() && isOpen) {
             argument.value.integer = 1;
             argument.basis = Basis::Guess;
             guesses.push_back(&argument);
         }
     }
-    if (2 * reachOf(model.samples) >= std::ssize(model.facts.accesses) || guesses.empty() || guesses.size() > maxRevisedGuesses)
+    if (2 * reachOf(model.samples) >= std::ssize(model.facts.accesses) || guesses.empty()
+        || guesses.size() > maxRevisedGuesses)
         return;
 
     Samples best = sample(revised);
@@ -111,7 +117,7 @@ KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, con
     model.issues = predictIssues(model.facts);
     model.samples = sampleWarps(kernel, model.facts, model.issues, analysis.launch);
     reviseGuesses(model);
- model.shapes = shapesOf(model);
+    model.shapes = shapesOf(model);
 
     analysis.accesses = describeAccesses(model);
     analysis.totals = sumTraffic(model);

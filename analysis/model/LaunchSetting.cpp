@@ -8,7 +8,6 @@ namespace heddle {
 
 namespace {
 
-
 constexpr int64_t maxGuessedBlocks = 4096;
 constexpr size_t firstArgument = 4; // among a Launch node's children
 

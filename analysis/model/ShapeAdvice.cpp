@@ -77,7 +77,9 @@ std::string obstacleIn(const KernelModel& model)
         return "three-dimensional blocks are left to the tuner";
     const bool isLogical = std::ranges::all_of(model.facts.accesses, followsLogicalThreads, &Access::offset)
         && std::ranges::all_of(model.facts.guards, followsLogicalThreads, &Guard::condition);
-    return isLogical && readsBuiltinsTogether(model) ? "" : "what it computes may depend on the shape of its blocks";
+    if (!isLogical || !readsBuiltinsTogether(model))
+        return "what it computes may depend on the shape of its blocks";
+    return {};
 }
 
 struct Candidate {

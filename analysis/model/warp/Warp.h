@@ -3,8 +3,6 @@
 #include "AccessRecorder.h"
 #include "WarpMemory.h"
 
-#include <random>
-
 namespace heddle {
 
 /// Runs a kernel's IR as one warp would. Lanes whose condition is unknown go both ways, and lose what either way
@@ -59,7 +57,7 @@ private:
     // WarpExpressions.cpp
     /// A struct's value is its address.
     Lanes valueOf(const NodePtr& node);
-    Lanes addressOf(const NodePtr& node);
+    Lanes addressOf(const NodePtr& wrapped);
     Lanes load(const Lanes& address, const Node& node, const Type& type);
     void store(const Lanes& address, const Node& node, const Type& type, const Lanes& value);
     void writePrivate(int64_t address, const Type& type, const Lanes& value, LaneMask lanes);
@@ -83,7 +81,7 @@ private:
     WarpMemory m_memory;
     std::vector<std::pair<int64_t, Scalar>> m_arguments; ///< by address
     std::unordered_map<const Node*, LoopShape> m_loopShapes;
-    std::minstd_rand m_random; // NOLINT(bugprone-random-generator-seed): predictions must repeat
+    double m_phase = 0; ///< where in its stretch the last sampled iteration lay, from 0 to 1
 
     std::array<Lanes, 3> m_threadIdx;
     Dim3 m_blockIdx{};

@@ -2,7 +2,8 @@
 #include "Warp.h"
 
 #include <algorithm>
-#include <bit>
+#include <cmath>
+#include <utility>
 
 namespace heddle {
 
@@ -16,6 +17,7 @@ constexpr int64_t maxUnsampledRemainder = 6;
 constexpr int maxIterations = 64; // enough to halve or double any integer
 constexpr int64_t maxStepsPerWarp = 60000;
 constexpr double assumedTrips = 8;
+constexpr double phaseStep = 0.7548776662466927; // irrational, so that samples fall into step with no stride
 constexpr int64_t endless = int64_t{1} << 40;
 
 bool onlyAddsTo(const Node& assignment, const Variable* variable)
@@ -216,7 +218,8 @@ bool Warp::sampleRemainder(const Node& loop, const LoopShape& shape, const std::
     for (int64_t stretch = 0; stretch < stretches; ++stretch) {
         const int64_t first = longest * stretch / stretches;
         const int64_t length = longest * (stretch + 1) / stretches - first;
-        const int64_t iteration = first + int64_t(m_random() % length);
+        m_phase = std::fmod(m_phase + phaseStep, 1);
+        const int64_t iteration = first + int64_t(m_phase * double(length));
         m_active = 0;
         for (int lane = 0; lane < lanesPerWarp; ++lane)
             m_active |= LaneMask(trips->at(lane) > iteration) << lane;

@@ -127,9 +127,12 @@ private slots:
             "void go(const int& n) { k<<<up(n, 32), 32>>>(a, n); } int main() { go(100); }",
             "4, 32, 100");
         row("ceil", "int main() { int n = 100; k<<<ceil(n / 32.0), 32>>>(a, n); }", "4, 32, 100");
-        row("min", "#include <algorithm>\nusing namespace std; int main() { k<<<min(9, 4u), max(8, 32)>>>(a, 1); }", "4, 32, 1");
- row("own min", "template <class T> T min(T x, T y) { return x; } int main() { k<<<min(9, 4), max(8, 32)>>>(a, 1); }", "9, 32, 1");
- row("struct", "struct C { int n; void go() { k<<<n, 32>>>(a, n); } }; int main() { C c{7}; c.go(); }",
+        row("min", "#include <algorithm>\nusing namespace std; int main() { k<<<min(9, 4u), max(8, 32)>>>(a, 1); }",
+            "4, 32, 1");
+        row("own min",
+            "template <class T> T min(T x, T y) { return x; } int main() { k<<<min(9, 4), max(8, 32)>>>(a, 1); }",
+            "9, 32, 1");
+        row("struct", "struct C { int n; void go() { k<<<n, 32>>>(a, n); } }; int main() { C c{7}; c.go(); }",
             "7, 32, 7");
         row("default", "int main(int argc, char**) { int n = argc > 1 ? read() : 64; k<<<n / 32, 32>>>(a, n); }",
             "2 default, 32, 64 default");
@@ -197,12 +200,12 @@ private slots:
         row("int k = 0; for (;; k++) if (k == 4) break; a[i * k] = 0;", 16);
         row("int k = 1; switch (n) { case 1: k = 9; break; case 4096: k++; default: k++; } a[i * k] = 0;", 12);
         row("if (i == n - 1) a[0] = 0;", 1);
- row("if (t % 32 >= 8) return; a[i] = 0;", 1);
+        row("if (t % 32 >= 8) return; a[i] = 0;", 1);
         row("if (data[i]) { int j = 2 * i; a[j] = 0; }", 8);
         row("for (int k = 0; k < data[i]; k++) a[k * n + i] = 0;", 4);
         row("float* p = n > 1 ? a : b; p[i] = 0;", 4);
         row("auto put = [&](int k) { a[i * k] = 0; }; put(2);", 8);
- row("a[data[i]] = 0;", -1);
+        row("a[data[i]] = 0;", -1);
         row("a[data[0] + i] = 0;", -1);
         row("if (data[i]) i = 0; a[i] = 0;", -1);
         row("int k = 0; while (data[k]) k++; a[i * k] = 0;", -1);
