@@ -11,6 +11,12 @@ namespace {
 /// A value for each dimension of a shape.
 using Point = std::vector<int64_t>;
 
+/// Beyond any memory, sums of offsets could overflow.
+bool isAddressable(double bytes)
+{
+    return std::abs(bytes) < 0x1p50;
+}
+
 bool isVariable(const Atom& atom)
 {
     return atom.kind == Atom::Kind::ThreadIdx || atom.kind == Atom::Kind::BlockIdx
@@ -74,12 +80,15 @@ public:
         for (const Dimension& dimension : shape.dimensions)
             m_point.push_back(dimension.count / 2);
         const std::optional<int64_t> middle = valueOf(m_access.offset);
-        if (!middle)
+        if (!middle || !isAddressable(double(*middle)))
             return std::nullopt;
         shape.base = *middle;
         for (size_t index = 0; index < m_point.size(); ++index) {
             --m_point[index];
-            shape.dimensions[index].stride = *middle - valueOf(m_access.offset).value_or(*middle);
+            const int64_t before = valueOf(m_access.offset).value_or(*middle);
+            if (!isAddressable((double(*middle) - double(before)) * double(shape.dimensions[index].count)))
+                return std::nullopt;
+            shape.dimensions[index].stride = *middle - before;
             shape.base -= shape.dimensions[index].stride * ++m_point[index];
         }
         applyGuards(shape);
@@ -193,14 +202,16 @@ private:
             Dimension& block = shape.dimensions[3 + axis];
             const int64_t threads = thread.count;
             Dimension& logical = shape.logical[axis];
-            logical = {Dimension::Kind::Thread, axis, thread.stride, threads * block.count};
+            logical = {Dimension::Kind::Thread, axis, thread.stride, 0};
             if (thread.stride == 0 || block.stride != thread.stride * threads) {
-                logical.count = 0;
                 if (isGuarded) {
                     narrow(thread, m_point[axis], [&](int64_t value) { m_point[axis] = value; });
                     narrow(block, m_point[3 + axis], [&](int64_t value) { m_point[3 + axis] = value; });
                 }
-            } else if (isGuarded) {
+                continue;
+            }
+            logical.count = threads * block.count;
+            if (isGuarded) {
                 narrow(logical, m_point[3 + axis] * threads + m_point[axis], [&](int64_t value) {
                     m_point[axis] = value % threads;
                     m_point[3 + axis] = value / threads;

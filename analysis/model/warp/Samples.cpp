@@ -44,7 +44,7 @@ bool hasStoreThatIgnores(const KernelFacts& facts, Atom::Kind kind, size_t axis)
 /// Runs the first warp's neighbours where they may store to the same elements. They add to no sum.
 void probeForCollisions(Warp& warp, const KernelFacts& facts, const LaunchSetting& launch)
 {
-    int64_t threadsBefore = 1;
+    uint64_t threadsBefore = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
         Dim3 neighbour{};
         neighbour[axis] = 1;
@@ -52,7 +52,7 @@ void probeForCollisions(Warp& warp, const KernelFacts& facts, const LaunchSettin
             warp.run(neighbour, 0, 0);
         if (launch.block.value[axis] > 1 && threadsBefore >= lanesPerWarp
             && hasStoreThatIgnores(facts, Atom::Kind::ThreadIdx, axis))
-            warp.run({}, threadsBefore / lanesPerWarp, 0);
+            warp.run({}, int64_t(threadsBefore / lanesPerWarp), 0);
         threadsBefore *= launch.block.value[axis];
     }
 }
