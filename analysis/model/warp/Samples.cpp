@@ -13,6 +13,7 @@ namespace {
 constexpr int64_t stepBudget = 16000;
 constexpr int64_t minWarps = 4;
 constexpr int64_t maxWarps = 32;
+constexpr double edgeShare = 0.001;
 
 /// The `index`th of a sequence of blocks that covers the grid evenly wherever it stops.
 Dim3 spreadBlock(const Dim3& grid, int64_t index)
@@ -43,7 +44,7 @@ bool hasStoreThatIgnores(const KernelFacts& facts, Atom::Kind kind, size_t axis)
 /// Runs the first warp's neighbours where they may store to the same elements. They add to no sum.
 void probeForCollisions(Warp& warp, const KernelFacts& facts, const LaunchSetting& launch)
 {
-    int64_t threadsBefore = 1;
+    uint64_t threadsBefore = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
         Dim3 neighbour{};
         neighbour[axis] = 1;
@@ -51,7 +52,7 @@ void probeForCollisions(Warp& warp, const KernelFacts& facts, const LaunchSettin
             warp.run(neighbour, 0, 0);
         if (launch.block.value[axis] > 1 && threadsBefore >= lanesPerWarp
             && hasStoreThatIgnores(facts, Atom::Kind::ThreadIdx, axis))
-            warp.run({}, threadsBefore / lanesPerWarp, 0);
+            warp.run({}, int64_t(threadsBefore / lanesPerWarp), 0);
         threadsBefore *= launch.block.value[axis];
     }
 }
@@ -96,6 +97,9 @@ Samples sampleWarps(const Function& kernel, const KernelFacts& facts, const std:
             warp.run(spreadBlock(grid, index), position, (others - firstWarps) / double(count - 1));
         }
     }
+    // Code for the far edge of the data is rarely met by chance. It is run to be described, and hardly counts.
+    if (!std::ranges::all_of(samples.accesses, &AccessSamples::isReached))
+        warp.run({grid[0] - 1, grid[1] - 1, grid[2] - 1}, warpsPerBlock - 1, std::min(launch.warps() * edgeShare, 1.0));
     probeForCollisions(warp, facts, launch);
     return samples;
 }
