@@ -3,10 +3,8 @@
 #include "FinalRun.h"
 #include "SiteSearch.h"
 #include "analysis/rewrites/Export.h"
-#include "core/analyze/Parsing.h"
-#include "core/build/Flags.h"
+#include "core/capture/CapturedProgram.h"
 
-#include <QTemporaryDir>
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -15,8 +13,6 @@ namespace heddle {
 
 namespace {
 
-// Lets a file be checked for errors on a machine that then turns out to have no GPU.
-constexpr int architectureWithoutGpu = 90;
 // Where progress stands as the search begins and ends.
 constexpr double searchBegins = 0.25;
 constexpr double searchEnds = 0.8;
@@ -25,20 +21,21 @@ constexpr double keptTimeShare = 0.995;
 
 class Tuning {
 public:
-    Tuning(const Project& project, const TuneOptions& options, const TuneObserver& observer, std::stop_token stop,
-           Toolchain toolchain)
-        : m_project(project)
+    Tuning(CapturedProgram& captured, const Project& project, const TuneOptions& options, const TuneObserver& observer,
+           std::stop_token stop)
+        : m_captured(captured)
+        , m_project(project)
         , m_options(options)
         , m_observer(observer)
         , m_stop(std::move(stop))
-        , m_toolchain(std::move(toolchain))
+        , m_program(captured.program())
+        , m_targets(captured.targets())
     {
     }
 
     Result<TuneReport> run()
     {
-        if (const Status captured = capture(); !captured)
-            return captured.error();
+        startReport();
         search();
         // Each round drops a winner or ends, and the last one checks exactly the text that is delivered.
         while (!m_stop.stop_requested() && !m_winners.empty() && !tryExport()) {
@@ -49,57 +46,11 @@ public:
     }
 
 private:
-    QString newFolder() { return m_folder.filePath(QString::number(++m_folderCount)); }
-
-    Error about(const std::string& message) const
+    void startReport()
     {
-        return m_stop.stop_requested() ? cancelled : Error{m_project.path + ": " + message};
-    }
-
-    Status capture()
-    {
-        if (!m_folder.isValid())
-            return Error{"no temporary folder can be made: " + m_folder.errorString().toStdString()};
-        m_observer.progress("Building the program", 0);
-        m_build.emplace(m_toolchain, m_project, m_project.text, newFolder());
-        const Result<Platform> platform = describePlatform(m_toolchain, m_stop);
-        if (!platform)
-            return platform.error();
-        m_gpu = platform->device;
-
-        Parser parser;
-        const Result<ProgramPtr> program =
-            parseProject(parser, m_project, m_toolchain,
-                         platform->deviceProblem.empty() ? m_gpu.architecture : architectureWithoutGpu);
-        if (!program)
-            return program.error();
-        m_program = *program;
-        if (!m_program->errors.empty())
-            return describeErrors(*m_program);
-        if (!platform->deviceProblem.empty())
-            return Error{"tuning needs a GPU: " + platform->deviceProblem
-                         + ". 'heddle analyze' and 'heddle rewrite' work without one."};
-        if (!m_program->hasMain)
-            return about("there is no main function to run");
-        if (m_program->sites.empty())
-            return about("there is no launch of a kernel that this file defines");
-        if (Status built = m_build->await(m_stop); !built)
-            return built;
-
-        m_observer.progress("Running the program", searchBegins / 2);
-        Result<ProgramRun> original =
-            runProgram(m_toolchain, m_project, m_build->executable(),
-                       captureRequestFor(*m_program, m_options.kernelTimeoutSeconds), newFolder(), m_stop);
-        if (!original)
-            return about(original.error().message);
-        m_original = std::move(*original);
-        m_targets = findTargets(*m_program, m_original.capture, callerLinesOf(m_original.capture, *m_build, m_stop));
-        if (m_targets.empty())
-            return about(
-                "the program ran, but launched none of its kernels; does it need arguments? Give them after '--'");
-
-        m_report = {
-            .device = m_gpu.name, .originalKernelMs = m_original.kernelMs(), .originalElapsedMs = m_original.elapsedMs};
+        m_report = {.device = m_captured.gpu().name,
+                    .originalKernelMs = m_captured.run().kernelMs(),
+                    .originalElapsedMs = m_captured.run().elapsedMs};
         for (const Target& target : m_targets) {
             m_report.sites.push_back({.kernel = target.kernel().qualifiedName(),
                                       .line = target.sites.front()->launch->range.line(),
@@ -107,7 +58,6 @@ private:
                                       .originalMs = target.totalMs});
         }
         keepOriginal(FinalCheck::Unchanged, "Nothing was gained, so the source is left as it was.");
-        return Done{};
     }
 
     /// Notes each refusal, and returns whether any rewrite is left to try.
@@ -116,7 +66,7 @@ private:
         if (!m_options.onlyKernel.empty() && report.kernel != m_options.onlyKernel)
             return false;
         bool isOffered = false;
-        const Draft draft = draftFor(*m_program, target, *target.sites.front());
+        const Draft draft = draftFor(m_program, target, *target.sites.front());
         for (const Rewrite* rewrite : allRewrites()) {
             if (!m_options.onlyRewrites.empty() && std::ranges::count(m_options.onlyRewrites, rewrite->id) == 0)
                 continue;
@@ -150,9 +100,8 @@ private:
             }
         }
 
-        const int architecture = targetArchitectureOf(m_project, m_gpu.architecture);
-        CompilePool pool(m_toolchain, m_project, architecture, m_stop);
-        ReplayDevice device(m_toolchain, architecture / 10 == m_gpu.architecture / 10, m_stop);
+        CompilePool pool(m_captured.toolchain(), m_project, m_captured.architecture(), m_stop);
+        ReplayDevice device(m_captured.toolchain(), m_captured.runsCubins(), m_stop);
         const std::chrono::duration<double> budget(m_options.budgetSeconds);
         Clock::duration spent{};
         for (const size_t index : tunable) {
@@ -166,7 +115,8 @@ private:
             tick();
             // A site's share follows its time, with a floor so that a short kernel still gets a look.
             const double share = std::max(target.totalMs / remainingMs, 0.25 / double(tunable.size()));
-            const SearchContext context{*m_program, m_options, m_gpu, pool, device, m_stop, m_observer.measured, tick};
+            const SearchContext context{m_program, m_options, m_captured.gpu(),    pool,
+                                        device,    m_stop,    m_observer.measured, tick};
             SiteSearch siteSearch(context, target, m_report.sites[index], int(index));
             std::vector<Draft> drafts =
                 siteSearch.run(std::chrono::duration_cast<Clock::duration>((budget - spent) * std::min(share, 1.0)));
@@ -193,8 +143,8 @@ private:
 
     Result<ProgramRun> observe(const ProgramBuild& build)
     {
-        return runProgram(m_toolchain, m_project, build.executable(),
-                          {.kernelTimeoutSeconds = m_options.kernelTimeoutSeconds}, newFolder(), m_stop);
+        return runProgram(m_captured.toolchain(), m_project, build.executable(),
+                          {.kernelTimeoutSeconds = m_options.kernelTimeoutSeconds}, m_captured.newFolder(), m_stop);
     }
 
     /// Builds and runs the export of the winners. Returns false if it dropped one and must be tried again.
@@ -203,17 +153,17 @@ private:
         std::vector<Draft> drafts;
         for (const auto& [index, own] : m_winners)
             std::ranges::copy(own, std::back_inserter(drafts));
-        const Export exported = exportDrafts(*m_program, drafts);
+        const Export exported = exportDrafts(m_program, drafts);
 
         m_observer.progress("Building the export", searchEnds);
-        ProgramBuild build(m_toolchain, m_project, exported.text, newFolder());
+        ProgramBuild build(m_captured.toolchain(), m_project, exported.text, m_captured.newFolder());
         const Status built = build.await(m_stop);
         m_observer.progress("Running the export", (searchEnds + 1) / 2);
         const Result<ProgramRun> run = built ? observe(build) : built.error();
         const bool mayVary =
             std::ranges::any_of(m_targets, [](const Target& target) { return hasFloatingAtomics(target.kernel()); });
         const RunComparison comparison = run
-            ? compareRuns(m_original, *run, mayVary, [&] { return observe(*m_build); })
+            ? compareRuns(m_captured.run(), *run, mayVary, [&] { return observe(m_captured.build()); })
             : RunComparison{FinalCheck::Failed,
                             "The export failed, so the source is left as it was: " + run.error().message};
         if (comparison.check == FinalCheck::Failed) {
@@ -260,18 +210,13 @@ private:
         return hasDropped;
     }
 
+    CapturedProgram& m_captured;
     const Project& m_project;
     const TuneOptions& m_options;
     const TuneObserver& m_observer;
     std::stop_token m_stop;
-    Toolchain m_toolchain;
-    QTemporaryDir m_folder;
-    int m_folderCount = 0;
-    std::optional<ProgramBuild> m_build;
-    DeviceProperties m_gpu;
-    ProgramPtr m_program;
-    ProgramRun m_original;
-    std::vector<Target> m_targets;
+    const Program& m_program;
+    const std::vector<Target>& m_targets;
     std::map<size_t, std::vector<Draft>> m_winners; ///< by target
     TuneReport m_report;
 };
@@ -281,10 +226,13 @@ private:
 Result<TuneReport> tune(const Project& project, const TuneOptions& options, const TuneObserver& observer,
                         const std::stop_token& stop)
 {
-    Result<Toolchain> toolchain = findToolchain();
-    if (!toolchain)
-        return toolchain.error();
-    return Tuning(project, options, observer, stop, std::move(*toolchain)).run();
+    CapturedProgram captured(project, stop);
+    const auto progress = [&](const std::string& activity, double fraction) {
+        observer.progress(activity, fraction * searchBegins);
+    };
+    if (const Status status = captured.capture("tuning", options.kernelTimeoutSeconds, progress); !status)
+        return status.error();
+    return Tuning(captured, project, options, observer, stop).run();
 }
 
 } // namespace heddle
