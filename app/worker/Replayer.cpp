@@ -1,15 +1,13 @@
 #include "Replayer.h"
 
+#include "Cupti.h"
+
 #include <algorithm>
 
 namespace heddle {
 
 Acknowledged Replayer::serve(const LoadSnapshot& request)
 {
-    if (!m_start) {
-        require(cudaEventCreate(&m_start));
-        require(cudaEventCreate(&m_stop));
-    }
     m_arena.emplace(request);
     m_flushesCache = request.flushesCache;
     return {};
@@ -18,7 +16,7 @@ Acknowledged Replayer::serve(const LoadSnapshot& request)
 Acknowledged Replayer::serve(const LoadKernel& request)
 {
     cudaLibrary_t library = nullptr;
-    Kernel kernel;
+    Kernel kernel{request};
     require(cudaLibraryLoadData(&library, request.image.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
     require(cudaLibraryGetKernel(&kernel.handle, library, request.symbol.c_str()));
     // This loads the code now, outside any timed launch.
@@ -72,6 +70,28 @@ Timings Replayer::serve(const Time& request)
     return timings;
 }
 
+Counts Replayer::serve(const Count& request)
+{
+    try {
+        if (!m_profiler)
+            m_profiler.emplace();
+        // Some metrics patch the kernel's code, so it is loaded again where the profiler sees it.
+        const Kernel& kernel = m_kernels.at(request.launch.kernel);
+        serve(LoadKernel(kernel.origin));
+        m_arena->restoreAll();
+        run(request.launch);
+        const auto restore = [&] {
+            m_arena->restoreChanged();
+            setStage(kernel);
+        };
+        return {.values = m_profiler->count(request.metrics, restore, launcherOf(request.launch))};
+    } catch (const CuptiError& error) {
+        return {.problem = error.what(),
+                .lacksPermission = error.status == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES
+                    || error.status == CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES};
+    }
+}
+
 void Replayer::copyVariables(const Kernel& kernel, bool intoKernel)
 {
     for (const DeviceVariable& variable : kernel.variables) {
@@ -83,29 +103,37 @@ void Replayer::copyVariables(const Kernel& kernel, bool intoKernel)
     }
 }
 
-double Replayer::run(const Launch& launch)
+void Replayer::setStage(const Kernel& kernel)
 {
-    const Kernel& kernel = m_kernels.at(launch.kernel);
-    std::vector<std::string> values = launch.arguments;
-    std::vector<void*> arguments;
-    for (std::string& value : values) {
-        m_arena->relocate(value);
-        arguments.push_back(value.data());
-    }
-    const auto shape = [](const Dim3& sizes) { return dim3(sizes[0], sizes[1], sizes[2]); };
-
     copyVariables(kernel, true);
     if (m_flushesCache)
         m_tools.flushCache();
+}
+
+std::function<void()> Replayer::launcherOf(const Launch& launch) const
+{
+    Launch moved = launch;
+    for (std::string& value : moved.arguments)
+        m_arena->relocate(value);
+    return [handle = m_kernels.at(launch.kernel).handle, moved = std::move(moved)]() mutable {
+        std::vector<void*> arguments;
+        arguments.reserve(moved.arguments.size());
+        for (std::string& value : moved.arguments)
+            arguments.push_back(value.data());
+        const auto shape = [](const Dim3& sizes) { return dim3(sizes[0], sizes[1], sizes[2]); };
+        require(cudaLaunchKernel(handle, shape(moved.grid), shape(moved.block), arguments.data(), moved.sharedBytes,
+                                 nullptr));
+    };
+}
+
+double Replayer::run(const Launch& launch)
+{
+    const Kernel& kernel = m_kernels.at(launch.kernel);
+    const std::function<void()> launcher = launcherOf(launch);
+    setStage(kernel);
     m_tools.pause();
-    require(cudaEventRecord(m_start));
-    require(cudaLaunchKernel(kernel.handle, shape(launch.grid), shape(launch.block), arguments.data(),
-                             launch.sharedBytes, nullptr));
-    require(cudaEventRecord(m_stop));
+    const double ms = m_stopwatch.millisecondsOf(launcher);
     copyVariables(kernel, false);
-    require(cudaEventSynchronize(m_stop));
-    float ms = 0;
-    require(cudaEventElapsedTime(&ms, m_start, m_stop));
     return ms;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "Arena.h"
+#include "RangeProfiler.h"
+#include "Stopwatch.h"
 
 namespace heddle {
 
@@ -11,6 +13,7 @@ public:
     Acknowledged serve(const LoadKernel& request);
     Outcome serve(const Check& request);
     Timings serve(const Time& request);
+    Counts serve(const Count& request);
 
 private:
     struct DeviceVariable {
@@ -19,6 +22,7 @@ private:
         size_t bytes = 0;
     };
     struct Kernel {
+        LoadKernel origin;
         cudaKernel_t handle = nullptr;
         std::vector<DeviceVariable> variables;
     };
@@ -26,14 +30,18 @@ private:
     void prepare(bool perturbs);
     /// Returns the launch's time in milliseconds.
     double run(const Launch& launch);
+    /// Gives the kernel its variables, and the cache its state.
+    void setStage(const Kernel& kernel);
+    /// A call that queues the launch and nothing else.
+    std::function<void()> launcherOf(const Launch& launch) const;
     void copyVariables(const Kernel& kernel, bool intoKernel);
 
     ToolKernels m_tools;
     std::optional<Arena> m_arena;
     std::map<uint32_t, Kernel> m_kernels;
     bool m_flushesCache = false;
-    cudaEvent_t m_start = nullptr;
-    cudaEvent_t m_stop = nullptr;
+    Stopwatch m_stopwatch;
+    std::optional<RangeProfiler> m_profiler;
 };
 
 } // namespace heddle

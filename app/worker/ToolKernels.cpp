@@ -10,7 +10,7 @@ namespace {
 constexpr unsigned threadsPerBlock = 256;
 constexpr unsigned blocksPerMultiprocessor = 8;
 
-constexpr const char* source = R"(
+constexpr const char* toolSource = R"(
 typedef unsigned long long Word;
 struct Tally { Word hash, nanCount, zeroCount, distance; };
 struct Numbers { char* first; Word count, stride; unsigned bytes; };
@@ -97,17 +97,23 @@ extern "C" __global__ void pause()
 
 } // namespace
 
+cudaLibrary_t loadOwnKernels(const char* source, int architecture)
+{
+    const WorkerReply reply = compile({.source = source, .options = {"-arch=sm_" + std::to_string(architecture)}});
+    if (const auto* failure = std::get_if<Failure>(&reply))
+        throw CudaError(failure->message);
+    cudaLibrary_t library = nullptr;
+    require(
+        cudaLibraryLoadData(&library, std::get<Binary>(reply).cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    return library;
+}
+
 ToolKernels::ToolKernels()
 {
     const DeviceProperties device = describePlatform().device;
     m_blocks = unsigned(device.multiprocessors) * blocksPerMultiprocessor;
     m_flushBytes = uint64_t(device.l2Bytes) * 2;
-    const WorkerReply reply =
-        compile({.source = source, .options = {"-arch=sm_" + std::to_string(device.architecture)}});
-    if (const auto* failure = std::get_if<Failure>(&reply))
-        throw CudaError(failure->message);
-    require(cudaLibraryLoadData(&m_library, std::get<Binary>(reply).cubin.data(), nullptr, nullptr, 0, nullptr, nullptr,
-                                0));
+    m_library = loadOwnKernels(toolSource, device.architecture);
 }
 
 void ToolKernels::launch(const char* name, unsigned blocks, std::vector<void*> arguments) const

@@ -5,6 +5,9 @@
 
 namespace heddle {
 
+/// Compiles source of the worker's own for the device, and loads it.
+cudaLibrary_t loadOwnKernels(const char* source, int architecture);
+
 /// The worker's own kernels. All run in order on the default stream.
 class ToolKernels {
 public:

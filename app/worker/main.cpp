@@ -1,7 +1,10 @@
 // Compiles and replays variants for Heddle, in a process of its own so that a crash or a hang costs one variant.
 
+#include "CeilingKernels.h"
 #include "Compiler.h"
 #include "Cuda.h"
+#include "Cupti.h"
+#include "MetricSchedule.h"
 #include "Platform.h"
 #include "Replayer.h"
 #include "core/process/Serial.h"
@@ -18,13 +21,27 @@ struct Server {
 
     WorkerReply operator()(const DescribePlatform&) { return describePlatform(); }
     WorkerReply operator()(const Compile& request) { return compile(request); }
-    template <class DeviceRequest>
-    WorkerReply operator()(const DeviceRequest& request)
+    WorkerReply operator()(const MeasureCeilings&) { return measureCeilings(); }
+    WorkerReply operator()(const ScheduleMetrics& request)
+    {
+        const MetricSchedule schedule(request.chip, request.metrics, {});
+        const std::vector<const char*> names = schedule.collected();
+        return ScheduledMetrics{{names.begin(), names.end()}, uint32_t(schedule.passes())};
+    }
+    template <class ReplayRequest>
+    WorkerReply operator()(const ReplayRequest& request)
+    {
+        if (!replayer)
+            replayer.emplace();
+        return replayer->serve(request);
+    }
+
+    WorkerReply answer(const WorkerRequest& request)
     {
         try {
-            if (!replayer)
-                replayer.emplace();
-            return replayer->serve(request);
+            return std::visit(*this, request);
+        } catch (const CuptiError& error) {
+            return Failure{error.what()};
         } catch (const CudaError& error) {
             // An error that a refused launch raised is gone once read. One from a fault stays.
             cudaGetLastError();
@@ -63,6 +80,6 @@ int main()
         return 1;
     Server server;
     while (const std::optional<WorkerRequest> request = receive())
-        send(std::visit(server, *request), channel);
+        send(server.answer(*request), channel);
     _exit(0);
 }

@@ -69,4 +69,11 @@ Result<Timings, WorkerFailure> ReplayDevice::time(const Time& request, Worker::S
     return m_worker.ask(request, deadline, m_stop);
 }
 
+Result<Counts, WorkerFailure> ReplayDevice::count(const Count& request, Worker::Seconds deadline)
+{
+    if (const auto prepared = prepare({request.launch}); !prepared)
+        return prepared.error();
+    return m_worker.ask(request, deadline, m_stop);
+}
+
 } // namespace heddle

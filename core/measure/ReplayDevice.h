@@ -17,6 +17,7 @@ public:
 
     Result<Outcome, WorkerFailure> check(const Check& request, Worker::Seconds deadline);
     Result<Timings, WorkerFailure> time(const Time& request, Worker::Seconds deadline);
+    Result<Counts, WorkerFailure> count(const Count& request, Worker::Seconds deadline);
 
 private:
     Result<Done, WorkerFailure> prepare(const std::vector<Launch>& launches);

@@ -11,7 +11,7 @@
 /// MessageHeader and then a WorkerRequest or a WorkerReply.
 namespace heddle {
 
-constexpr uint32_t protocolVersion = 1;
+constexpr uint32_t protocolVersion = 2;
 constexpr uint32_t maxMessageBytes = uint32_t{1} << 30;
 
 struct MessageHeader {
@@ -160,7 +160,61 @@ struct Time {
     void serialize(auto& archive) { archive(launches, rounds); }
 };
 
-using WorkerRequest = std::variant<DescribePlatform, Compile, LoadSnapshot, LoadKernel, Check, Time>;
-using WorkerReply = std::variant<Failure, Acknowledged, Platform, Binary, Outcome, Timings>;
+struct Counts {
+    std::vector<std::optional<double>> values; ///< for each metric; nothing for one that the chip lacks
+    std::string problem; ///< why there are no values
+    bool lacksPermission = false;
+
+    void serialize(auto& archive) { archive(values, problem, lacksPermission); }
+};
+
+/// Reads hardware counters for a launch that has been checked. The profiler stays loaded, so take times first.
+struct Count {
+    using Reply = Counts;
+    Launch launch;
+    std::vector<std::string> metrics; ///< as CUPTI names them
+
+    void serialize(auto& archive) { archive(launch, metrics); }
+};
+
+struct ScheduledMetrics {
+    std::vector<std::string> metrics; ///< those that the chip has
+    uint32_t passes = 0;
+
+    void serialize(auto& archive) { archive(metrics, passes); }
+};
+
+/// What a Count would collect on a chip such as `GH100`. It needs no GPU.
+struct ScheduleMetrics {
+    using Reply = ScheduledMetrics;
+    std::string chip;
+    std::vector<std::string> metrics;
+
+    void serialize(auto& archive) { archive(chip, metrics); }
+};
+
+/// The best that the device was seen to do.
+struct Ceilings {
+    double singleFlopsPerSecond = 0;
+    double doubleFlopsPerSecond = 0;
+    double copyBytesPerSecond = 0; ///< read and written
+    double emptyLaunchMs = 0;
+
+    void serialize(auto& archive)
+    {
+        archive(singleFlopsPerSecond, doubleFlopsPerSecond, copyBytesPerSecond, emptyLaunchMs);
+    }
+};
+
+struct MeasureCeilings {
+    using Reply = Ceilings;
+
+    void serialize(auto&) { }
+};
+
+using WorkerRequest = std::variant<DescribePlatform, Compile, LoadSnapshot, LoadKernel, Check, Time, Count,
+                                   ScheduleMetrics, MeasureCeilings>;
+using WorkerReply =
+    std::variant<Failure, Acknowledged, Platform, Binary, Outcome, Timings, Counts, ScheduledMetrics, Ceilings>;
 
 } // namespace heddle
