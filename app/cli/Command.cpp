@@ -21,6 +21,15 @@ int misuse(const std::string& message)
     return Misused;
 }
 
+Result<double> secondsOption(const Invocation& invocation, const char* name, double fallback)
+{
+    constexpr double maxSeconds = 1e6;
+    const double seconds = invocation.options.isSet(name) ? invocation.options.value(name).toDouble() : fallback;
+    if (!(seconds > 0 && seconds <= maxSeconds))
+        return Error{fmt::format("--{} takes a positive number of seconds, not '{}'", name, invocation.value(name))};
+    return seconds;
+}
+
 Status checkWritable(const std::string& path)
 {
     const QFileInfo file(QString::fromStdString(path));

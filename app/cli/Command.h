@@ -29,11 +29,15 @@ struct Command {
 extern const Command analyzeCommand;
 extern const Command rewriteCommand;
 extern const Command tuneCommand;
+extern const Command profileCommand;
 extern const Command doctorCommand;
 
 /// These print to standard error, and give the exit status.
 int fail(const std::string& message);
 int misuse(const std::string& message);
+
+/// The value of an option that takes seconds, or `fallback` if it is not given.
+Result<double> secondsOption(const Invocation& invocation, const char* name, double fallback);
 
 /// Fails early if `-o` could not be written later.
 Status checkWritable(const std::string& path);

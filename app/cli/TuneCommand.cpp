@@ -9,18 +9,15 @@ namespace heddle {
 
 namespace {
 
-constexpr double maxSeconds = 1e6;
-
 Result<TuneOptions> readOptions(const Invocation& invocation)
 {
     TuneOptions options;
     for (const auto& [name, seconds] :
          {std::pair{"budget", &options.budgetSeconds}, {"kernel-timeout", &options.kernelTimeoutSeconds}}) {
-        if (invocation.options.isSet(name))
-            *seconds = invocation.options.value(name).toDouble();
-        if (!(*seconds > 0 && *seconds <= maxSeconds))
-            return Error{
-                fmt::format("--{} takes a positive number of seconds, not '{}'", name, invocation.value(name))};
+        const Result<double> given = secondsOption(invocation, name, *seconds);
+        if (!given)
+            return given.error();
+        *seconds = *given;
     }
     const std::string only = invocation.value("only");
     for (const std::string_view id :

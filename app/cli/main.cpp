@@ -32,6 +32,11 @@ constexpr std::string_view usage = R"(Heddle makes CUDA programs faster, with th
       --only ID,...                   try only these rewrites
       --reorder                       allow rewrites that reorder floating-point arithmetic
       --json
+  heddle profile FILE [-- ARGUMENTS]  run the program, and show each kernel's counters, predictions and roofline
+      --kernel NAME                   only this kernel
+      --apply ID[=SETTING],...        also profile this variant
+      --kernel-timeout SECONDS        for one launch (default 20)
+      --json
   heddle doctor                       show what was found, what is missing, and how to get it
   heddle --help, heddle --version
 
@@ -105,7 +110,7 @@ int main(int argc, char** argv)
         fmt::print("heddle {}\n", HEDDLE_VERSION);
         return Succeeded;
     }
-    for (const Command* command : {&analyzeCommand, &rewriteCommand, &tuneCommand, &doctorCommand}) {
+    for (const Command* command : {&analyzeCommand, &rewriteCommand, &tuneCommand, &profileCommand, &doctorCommand}) {
         if (words.empty() || words.front() != command->name)
             continue;
         const std::stop_token stop = stopOnSignals();
