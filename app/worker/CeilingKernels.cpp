@@ -37,7 +37,7 @@ __device__ void multiplyAdd(int steps, Real factor, Real* sink)
     Real sum = 0;
     for (int chain = 0; chain < 8; ++chain)
         sum += chains[chain];
-    if (sink)
+    if (sum < 0) // Never, but the compiler must compute the sum to know.
         *sink = sum;
 }
 

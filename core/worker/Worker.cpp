@@ -61,7 +61,7 @@ Result<WorkerReply, WorkerFailure> Worker::exchange(const WorkerRequest& request
     const auto isComplete = [&] {
         return m_process->peek(reinterpret_cast<char*>(&header), sizeof header) == sizeof header
             && (header.version != protocolVersion
-                || m_process->bytesAvailable() >= qint64(sizeof header + header.bytes));
+                || m_process->bytesAvailable() >= qint64(sizeof header) + header.bytes);
     };
     while (!isComplete()) {
         if (stop.stop_requested())

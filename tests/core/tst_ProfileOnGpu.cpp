@@ -61,7 +61,7 @@ private slots:
         QCOMPARE(m_report.sites.front().variants.size(), 2);
     }
 
-    void measuresCeilings()
+    void measuresCeilings() const
     {
         const Ceilings& ceilings = m_report.ceilings;
         QVERIFY(ceilings.copyBytesPerSecond > 1e10 && ceilings.copyBytesPerSecond < 2e13);
