@@ -1,6 +1,7 @@
 #include "SiteProfiler.h"
 
 #include "core/measure/Statistics.h"
+#include "core/search/SiteSearch.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -43,7 +44,7 @@ SiteProfile SiteProfiler::profile(const Target& target)
     if (target.snapshots.empty())
         return giveUp(target.problem.empty() ? "no launch of it was captured" : target.problem);
     const Snapshot& snapshot = target.snapshots.front();
-    VariantBuilder builder(m_pool, m_captured.program(), *target.sites.front());
+    VariantBuilder builder(m_pool, draftFor(m_captured.program(), target, *target.sites.front()));
     const Refusable<Variant> original = builder.await({});
     if (!original)
         return giveUp(original.error().reason);

@@ -186,7 +186,7 @@ int main()
         const ProgramPtr program = test::parse(project.text);
         const Toolchain toolchain = *findToolchain();
         CompilePool pool(toolchain, project, 90, {});
-        VariantBuilder builder(pool, *program, program->sites.front());
+        VariantBuilder builder(pool, Draft(*program, program->sites.front()));
         const Refusable<Variant> variant = builder.await(plan.isEmpty() ? Plan() : *parsePlan(plan.toStdString()));
         QVERIFY2(variant, variant ? "" : variant.error().reason.c_str());
         const auto bytesOf = [](auto value) {
