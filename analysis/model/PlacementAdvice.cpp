@@ -38,7 +38,9 @@ public:
             if (std::optional<Placement> placement = (this->*option)())
                 return *placement;
         }
-        return stay(isWritten() ? "it is written" : "no other memory would serve its loads better");
+        if (isWritten())
+            return stay("it is written");
+        return stay("no other memory would serve its loads better");
     }
 
 private:
