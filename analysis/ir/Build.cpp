@@ -143,6 +143,11 @@ NodePtr pragma(std::string directive, const NodePtr& loop)
     return make({.kind = Kind::Pragma, .text = std::move(directive), .children = {loop}});
 }
 
+NodePtr block(std::vector<NodePtr> statements)
+{
+    return make({.kind = Kind::Block, .children = std::move(statements)});
+}
+
 NodePtr sequence(std::vector<NodePtr> statements)
 {
     return make({.kind = Kind::Sequence, .children = std::move(statements)});

@@ -33,6 +33,7 @@ NodePtr returnNothing();
 NodePtr nextIteration();
 NodePtr verbatim(std::string text);
 NodePtr pragma(std::string directive, const NodePtr& loop);
+NodePtr block(std::vector<NodePtr> statements);
 NodePtr sequence(std::vector<NodePtr> statements);
 
 } // namespace heddle::build

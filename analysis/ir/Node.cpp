@@ -1,8 +1,26 @@
 #include "Node.h"
 
+#include "analysis/support/Text.h"
+
 namespace heddle {
 
 using Kind = Node::Kind;
+
+std::vector<SourceRange> writtenDimensions(const Variable& array)
+{
+    std::vector<SourceRange> dimensions;
+    if (!array.nameRange)
+        return dimensions;
+    const std::string& text = array.nameRange.file->text();
+    for (int at = skipTrivia(text, array.nameRange.end); text[at] == '[';) {
+        const size_t end = text.find_first_of("[]", at + 1);
+        if (end == std::string::npos || text[end] == '[')
+            return {};
+        dimensions.push_back({array.nameRange.file, at + 1, int(end)});
+        at = skipTrivia(text, int(end) + 1);
+    }
+    return dimensions;
+}
 
 const NodePtr& unwrapped(const NodePtr& node)
 {

@@ -25,6 +25,9 @@ struct Variable {
 };
 using VariablePtr = std::shared_ptr<const Variable>;
 
+/// What stands inside each pair of brackets after an array's name.
+std::vector<SourceRange> writtenDimensions(const Variable& array);
+
 /// One expression or statement. Nodes never change: a rewrite builds new ones around those it keeps.
 struct Node {
     enum class Kind : uint8_t {
@@ -53,7 +56,8 @@ struct Node {
         Sequence, ///< statements without braces or a scope
         Expression,
         Declarations, ///< of Declare nodes
-        Declare, ///< `variable`, with its initialiser if any; `text` is the type to print for a new one
+        Declare, ///< `variable`, with its initialiser if any; `text` is the type to print for a new one,
+                 ///< and `integer` the elements that pad each row of an array
         If, ///< condition, then, else
         For, ///< initialiser, condition, step, body
         While, ///< condition, body

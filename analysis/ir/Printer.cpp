@@ -76,6 +76,22 @@ bool startsLine(const SourceRange& range)
     return range.begin == range.file->lineStart(range.begin) + int(range.file->indentationAt(range.begin).size());
 }
 
+/// What lengthens the rows of the padded arrays that `node` declares.
+std::vector<TextEdit> paddingEdits(const Node& node)
+{
+    std::vector<TextEdit> edits;
+    if (node.is(Kind::Declarations)) {
+        for (const NodePtr& child : node.children)
+            std::ranges::copy(paddingEdits(*child), std::back_inserter(edits));
+    } else if (node.is(Kind::Declare) && node.integer > 0) {
+        const SourceRange row = writtenDimensions(*node.variable).back();
+        const bool bindsLoosely = row.text().find_first_of("<>&|^?=") != std::string_view::npos;
+        const std::string length = bindsLoosely ? fmt::format("({})", row.text()) : std::string(row.text());
+        edits.push_back({row.begin, row.end, fmt::format("{} + {}", length, node.integer)});
+    }
+    return edits;
+}
+
 class Printer {
 public:
     Printer(std::string_view indentUnit, bool keepsNames)
@@ -94,6 +110,8 @@ public:
     {
         if (!node)
             return {};
+        if (const std::vector<TextEdit> pads = paddingEdits(*node); !pads.empty())
+            return fromColumnOne(applyEdits(node->range.text(), pads, node->range.begin), node->range);
         if (node->hasText && !node->source)
             return fromColumnOne(node->range.text(), node->range);
         if (node->hasText) {
@@ -186,6 +204,12 @@ private:
             return {previous + 1, range.end, " " + indented(braced(text(child)), range.file->indentationAt(previous))};
         }
         const std::string replacement = text(child);
+        // A directive often stands further left than its loop.
+        if (const NodePtr& written = parent.source->child(index);
+            written->is(Kind::Pragma) && !replacement.starts_with('#') && startsLine(range)) {
+            const std::string indentation(range.file->indentationAt(unwrapped(written)->range.begin));
+            return {range.file->lineStart(range.begin), range.end, indentation + indented(replacement, indentation)};
+        }
         if (replacement.starts_with('#') && !startsLine(range))
             return replacing(range, indented("\n" + replacement, m_indentUnit));
         return replacing(range, replacement);

@@ -29,8 +29,8 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &specialiseValues, &restrictPointers, &registerAccumulators, &readOnlyLoads, &privateAtomics,
-        &unrollLoops,      &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
+        &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &readOnlyLoads, &loopToGrid,
+        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
     };
     return rewrites;
 }

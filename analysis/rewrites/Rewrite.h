@@ -31,8 +31,10 @@ struct Rewrite {
 };
 
 extern const Rewrite specialiseValues;
+extern const Rewrite padSharedArrays;
 extern const Rewrite restrictPointers;
 extern const Rewrite readOnlyLoads;
+extern const Rewrite loopToGrid;
 extern const Rewrite registerAccumulators;
 extern const Rewrite privateAtomics;
 extern const Rewrite unrollLoops;
