@@ -106,7 +106,7 @@ Proof proveApart(const Ranges& known, const Access& one, const Access& other, La
 
 Proof proveApartAcross(const Ranges& known, const Loop& loop, const Access& one, const Access& other, Latitude latitude)
 {
-    const Proof forwards = proveApartInOrder(known, &loop, one, other, latitude);
+    Proof forwards = proveApartInOrder(known, &loop, one, other, latitude);
     if (!forwards || &one == &other)
         return forwards;
     return both(forwards, proveApartInOrder(known, &loop, other, one, latitude));

@@ -176,16 +176,16 @@ std::vector<Inequalities::Elimination> Inequalities::eliminations(const Polynomi
     const Proof rises = prove(*factor);
     const Proof falls = prove(*factor * -1);
     std::vector<Elimination> found;
-    for (auto fact = m_facts.rbegin(); fact != m_facts.rend(); ++fact) {
-        const auto slope = latestAtom(fact->value) == atom ? fact->value.coefficientOf(atom) : std::nullopt;
-        if (!slope || weightOf(value) * weightOf(*slope) + weightOf(*factor) * weightOf(fact->value) > maxProduct)
+    for (const Fact& fact : std::views::reverse(m_facts)) {
+        const auto slope = latestAtom(fact.value) == atom ? fact.value.coefficientOf(atom) : std::nullopt;
+        if (!slope || weightOf(value) * weightOf(*slope) + weightOf(*factor) * weightOf(fact.value) > maxProduct)
             continue;
         if (*slope == *factor) {
-            found.push_back({value - fact->value, 1, fact->conditions});
+            found.push_back({value - fact.value, 1, fact.conditions});
         } else if (const std::optional<int64_t> step = slope->constant()) {
             const int64_t sign = *step > 0 ? 1 : -1;
-            if (const Proof proof = both(fact->conditions, sign > 0 ? rises : falls))
-                found.push_back({(value * *step - *factor * fact->value) * sign, *step * sign, *proof});
+            if (const Proof proof = both(fact.conditions, sign > 0 ? rises : falls))
+                found.push_back({(value * *step - *factor * fact.value) * sign, *step * sign, *proof});
         }
     }
     return found;
@@ -228,7 +228,7 @@ Proof Inequalities::proveInvariant(const Polynomial& value, Latitude latitude) c
         if (slack.constant().value_or(-1) >= 0)
             return fact.conditions;
     }
-    const Proof signs = signConditionsFor(value);
+    Proof signs = signConditionsFor(value);
     if (hasNoNegativeTerm(value))
         return signs;
     // What holds of this build's constants holds of all its launches.

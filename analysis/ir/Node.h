@@ -57,7 +57,7 @@ struct Node {
         Expression,
         Declarations, ///< of Declare nodes
         Declare, ///< `variable`, with its initialiser if any; `text` is the type to print for a new one,
-                 ///< and `integer` the elements that pad each row of an array
+        ///< and `integer` the elements that pad each row of an array
         If, ///< condition, then, else
         For, ///< initialiser, condition, step, body
         While, ///< condition, body

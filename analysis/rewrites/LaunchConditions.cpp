@@ -9,6 +9,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace heddle {
 
@@ -121,12 +122,13 @@ Refusable<std::map<std::string, int64_t>> hiddenConstants(const Draft& draft, co
 std::vector<NodePtr> termsOf(const Polynomial& value, int64_t sign, const LaunchSymbols& symbols, const Type* type)
 {
     std::vector<NodePtr> terms;
-    for (auto term = value.terms().rbegin(); term != value.terms().rend(); ++term) {
-        const int64_t magnitude = term->second * sign;
+    for (const auto& [monomial, coefficient] : std::views::reverse(value.terms())) {
+        const int64_t magnitude = coefficient * sign;
         if (magnitude < 0)
             continue;
         std::vector<NodePtr> factors;
-        for (const AtomPtr& atom : term->first.atoms)
+        factors.reserve(monomial.atoms.size() + 1);
+        for (const AtomPtr& atom : monomial.atoms)
             factors.push_back(symbols.nodes.at(atom->name));
         const bool isProduct = factors.size() > 1 || magnitude != 1;
         if (type && !factors.empty() && (isProduct || terms.empty()))
