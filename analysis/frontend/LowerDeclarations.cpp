@@ -1,5 +1,6 @@
 #include "Intrinsics.h"
 #include "Lowering.h"
+#include "UnseenCode.h"
 
 #include <algorithm>
 
@@ -34,6 +35,11 @@ Type::Kind kindOf(CXType type)
     }
 }
 
+bool runsOnDevice(CXCursor function)
+{
+    return hasChild(function, CXCursor_CUDAGlobalAttr) || hasChild(function, CXCursor_CUDADeviceAttr);
+}
+
 Variable::Storage storageOf(CXCursor declaration, bool isInDeviceCode)
 {
     if (declaration.kind == CXCursor_ParmDecl)
@@ -63,8 +69,9 @@ CXCursor definitionOf(CXCursor declaration)
 
 } // namespace
 
-Lowering::Lowering(SourceMap& sources, Program& program)
+Lowering::Lowering(SourceMap& sources, const Macros& macros, Program& program)
     : m_sources(sources)
+    , m_macros(macros)
     , m_program(program)
 {
 }
@@ -160,8 +167,7 @@ VariablePtr Lowering::variableFor(CXCursor declaration)
     if (known)
         return known;
     const CXCursor owner = clang_getCursorSemanticParent(declaration);
-    const bool isInDeviceCode =
-        isFunction(owner) && (hasChild(owner, CXCursor_CUDAGlobalAttr) || hasChild(owner, CXCursor_CUDADeviceAttr));
+    const bool isInDeviceCode = isFunction(owner) && runsOnDevice(owner);
     Variable variable{
         .name = nameOf(declaration), .type = typeOf(declaration), .storage = storageOf(declaration, isInDeviceCode)};
     if (variable.storage == Variable::Storage::Parameter && variable.type->kind == Type::Kind::Array) {
@@ -220,7 +226,6 @@ void Lowering::describeText(CXCursor definition, Function& function)
     function.nameRange = m_sources.nameRangeOf(definition);
     function.firstDeclaration = m_sources.widened(m_sources.rangeOf(clang_getCanonicalCursor(definition)));
     describeTemplate(definition, function);
-    function.unseenCode = m_sources.unseenCodeIn(function.range);
     const size_t bounds = function.range.text().find("__launch_bounds__");
     if (function.isKernel && bounds != std::string_view::npos)
         function.launchBounds = m_sources.invocationAt(function.range.file, function.range.begin + int(bounds));
@@ -274,6 +279,7 @@ void Lowering::lowerBody(CXCursor definition, Function& function)
         function.body = std::make_shared<const Node>(Node{.kind = Node::Kind::Sequence, .children = statements});
     else if (!statements.empty())
         function.body = statements.back();
+    function.unseenCode = unseenCodeOf(function, runsOnDevice(definition), m_sources, m_macros, m_program.outline);
     if (function.isKernel && function.body)
         m_program.kernels.push_back(&function);
 }

@@ -29,6 +29,18 @@ NodePtr implicitThis()
     return std::make_shared<const Node>(Node{.kind = Kind::This, .type = &pointer});
 }
 
+NodePtr asRead(const NodePtr& value)
+{
+    if (!unwrapped(value)->is(Kind::Variable))
+        return value;
+    auto read = std::make_shared<Node>(*value);
+    if (value->is(Kind::Variable))
+        read->isRead = true;
+    else
+        read->children = {asRead(value->child(0))};
+    return read;
+}
+
 bool isCopy(CXCursor method)
 {
     return clang_CXXConstructor_isCopyConstructor(method) || clang_CXXConstructor_isMoveConstructor(method)
@@ -44,7 +56,7 @@ NodePtr Lowering::finish(Node node, CXCursor cursor)
         node.range = m_sources.rangeOf(cursor);
     if (clang_isExpression(cursor.kind) && !node.isStatement() && node.type == types::none())
         node.type = typeOf(cursor);
-    settleSpelling(node, m_sources);
+    settleSpelling(node, m_sources, m_macros);
     return std::make_shared<const Node>(std::move(node));
 }
 
@@ -148,13 +160,8 @@ NodePtr Lowering::implicitConversion(CXCursor cursor)
     if (operands.size() != 1 || !clang_isExpression(operands.front().kind))
         return opaque(cursor, "this expression");
 
-    NodePtr value = expression(operands.front());
+    NodePtr value = asRead(expression(operands.front()));
     const Type* type = typeOf(cursor);
-    if (value->is(Kind::Variable)) {
-        auto read = std::make_shared<Node>(*value);
-        read->isRead = true;
-        value = std::move(read);
-    }
     if (type->spelling == value->type->spelling)
         return value;
     return finish({.kind = Kind::Cast, .type = type, .children = {value}}, cursor);

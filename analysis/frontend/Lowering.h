@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Macros.h"
 #include "SourceMap.h"
 
 namespace heddle {
@@ -7,7 +8,7 @@ namespace heddle {
 /// Lowers cursors to the IR, each once.
 class Lowering {
 public:
-    Lowering(SourceMap& sources, Program& program);
+    Lowering(SourceMap& sources, const Macros& macros, Program& program);
 
     /// Lowers these, and every function and instantiation of the user's that they name.
     void lowerFunctions(const std::vector<CXCursor>& definitions);
@@ -44,6 +45,7 @@ private:
     NodePtr finish(Node node, CXCursor cursor);
 
     SourceMap& m_sources;
+    const Macros& m_macros;
     Program& m_program;
     std::unordered_map<const void*, const Type*> m_types;
     CursorMap<VariablePtr> m_variables;

@@ -163,7 +163,7 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
     readErrors(state.unit, sources, *program);
     const std::vector<CXCursor> definitions = readOutline(state.unit, sources, *program, state.headerOwners);
     if (program->errors.empty())
-        Lowering(sources, *program).lowerFunctions(definitions);
+        Lowering(sources, Macros(*program, options.flags), *program).lowerFunctions(definitions);
     return ProgramPtr(std::move(program));
 }
 

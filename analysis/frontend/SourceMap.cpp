@@ -4,16 +4,6 @@
 
 namespace heddle {
 
-namespace {
-
-bool looksLikeMacro(std::string_view word)
-{
-    const auto isLower = [](char character) { return character >= 'a' && character <= 'z'; };
-    return word.size() > 2 && !(word[0] >= '0' && word[0] <= '9') && std::ranges::none_of(word, isLower);
-}
-
-} // namespace
-
 SourceMap::SourceMap(CXTranslationUnit unit, Program& program, int addedBytes)
     : m_unit(unit)
     , m_program(program)
@@ -106,48 +96,6 @@ SourceRange SourceMap::widened(SourceRange range) const
     if (last)
         range = {range.file, std::min(range.begin, last.begin), std::max(range.end, last.end)};
     return range;
-}
-
-bool SourceMap::canExpand(const SourceRange& invocation) const
-{
-    const auto& macros = m_program.outline.macros;
-    const auto namesOnlyItself = [&](std::string_view text) {
-        const std::vector<std::string_view> words = wordsIn(text);
-        return text.find('#') == std::string_view::npos
-            && std::none_of(words.begin() + 1, words.end(),
-                            [&](std::string_view word) { return macros.contains(word) || looksLikeMacro(word); });
-    };
-    const std::string_view name = wordsIn(invocation.text()).front();
-    return macros.count(name) == 1 && namesOnlyItself(invocation.text())
-        && namesOnlyItself(macros.find(name)->second.text());
-}
-
-SourceRange SourceMap::unseenCodeIn(const SourceRange& range) const
-{
-    const Outline& outline = m_program.outline;
-    for (const SourceRange& inactive : outline.inactive) {
-        if (inactive.overlaps(range))
-            return inactive;
-    }
-    std::vector<std::string_view> words = wordsIn(range.text());
-    std::set<std::string_view> macros;
-    for (size_t index = 0; index < words.size(); ++index) {
-        const std::string_view word = words[index];
-        if (word == "constexpr" && index > 0 && words[index - 1] == "if")
-            return range;
-        const auto definition = outline.macros.find(word);
-        if (definition == outline.macros.end() || !macros.insert(word).second)
-            continue;
-        std::ranges::copy(wordsIn(definition->second.text()), std::back_inserter(words));
-        const std::string otherDefinition = "#define" + std::string(word) + "(";
-        for (const SourceRange& inactive : outline.inactive) {
-            if (inactive.text().find(word) != std::string_view::npos
-                && withoutSpaces(inactive.text()).find(otherDefinition) != std::string::npos
-                && definition->second.text().substr(word.size()).starts_with('('))
-                return inactive;
-        }
-    }
-    return {};
 }
 
 } // namespace heddle

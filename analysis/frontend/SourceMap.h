@@ -28,11 +28,6 @@ public:
     /// Grows a range over any invocation that it cuts.
     SourceRange widened(SourceRange range) const;
 
-    /// Whether spelling out an invocation would lose the name of no other macro.
-    bool canExpand(const SourceRange& invocation) const;
-    /// See Function::unseenCode.
-    SourceRange unseenCodeIn(const SourceRange& range) const;
-
 private:
     CXTranslationUnit m_unit;
     Program& m_program;

@@ -65,21 +65,22 @@ NodePtr withoutText(const NodePtr& node, const SourceRange& edges, const SourceM
     return copy;
 }
 
-NodePtr asMacro(const NodePtr& expansion, const SourceMap& sources)
+NodePtr asMacro(const NodePtr& expansion, const Macros& macros)
 {
     return std::make_shared<const Node>(Node{.kind = Kind::Macro,
                                              .type = expansion->type,
                                              .text = std::string(wordsIn(expansion->range.text()).front()),
                                              .children = {expansion},
-                                             .integer = sources.canExpand(expansion->range),
+                                             .integer = macros.canExpand(expansion->range.text()),
                                              .id = -expansion->id,
                                              .range = expansion->range,
-                                             .hasText = true});
+                                             .hasText = true,
+                                             .isChoice = macros.choicesOf(expansion->range.text()).has_value()});
 }
 
 } // namespace
 
-void settleSpelling(Node& node, const SourceMap& sources)
+void settleSpelling(Node& node, const SourceMap& sources, const Macros& macros)
 {
     if (!node.range)
         return;
@@ -107,7 +108,7 @@ void settleSpelling(Node& node, const SourceMap& sources)
         if (touchesMacro && !standsApart(node, index))
             settled[index] = withoutText(child, range, sources);
         else if (!child->hasText && range == sources.invocationAt(range.file, range.begin))
-            settled[index] = asMacro(child, sources);
+            settled[index] = asMacro(child, macros);
     }
     node.children = std::move(settled);
 }

@@ -78,7 +78,8 @@ NodePtr declarationOfSteady(const LaunchSite& site, const NodePtr& use, bool (*i
     const Function& caller = *site.caller;
     Path path;
     if (!use->is(Kind::Variable) || use->variable->storage != Variable::Storage::Local || caller.unseenCode
-        || use->variable->type->kind == Type::Kind::Reference || !allMentions(caller.body, *use->variable, path, isHarmless))
+        || use->variable->type->kind == Type::Kind::Reference
+        || !allMentions(caller.body, *use->variable, path, isHarmless))
         return nullptr;
     return findNode(caller.body,
                     [&](const NodePtr& node) { return node->is(Kind::Declare) && node->variable == use->variable; });
@@ -86,13 +87,15 @@ NodePtr declarationOfSteady(const LaunchSite& site, const NodePtr& use, bool (*i
 
 bool isOneOn(const LaunchSite& site, const NodePtr& shape, int axis)
 {
-    // A macro is not looked through: another build may define it otherwise.
     if (shape->is(Kind::Paren) || shape->is(Kind::Cast))
         return isOneOn(site, shape->child(0), axis);
     if (const NodePtr declaration = declarationOfSteady(site, shape, isRead))
         return declaration->child(0) && isOneOn(site, declaration->child(0), axis);
     const NodePtr& built = unwrapped(shape);
     if (!built->is(Kind::Aggregate) || built->children.size() != 3)
+        return false;
+    const auto isMacro = [](const NodePtr& node) { return node->is(Kind::Macro); };
+    if (site.caller->unseenCode && (!shape->hasText || findNode(shape, isMacro)))
         return false;
     const NodePtr& size = built->child(axis)->is(Kind::Cast) ? built->child(axis)->child(0) : built->child(axis);
     return size->is(Kind::Literal) && size->integer == 1 && (size->hasText || !size->range);
@@ -107,9 +110,10 @@ const Variable* ownAllocationOf(const LaunchSite& site, const NodePtr& pointer)
         return nullptr;
     if (value->is(Kind::Binary, "+"))
         return ownAllocationOf(site, value->child(0));
-    const NodePtr declaration
-        = declarationOfSteady(site, value, [](const Path& path) { return isRead(path) || isAllocated(path); });
-    const bool startsEmpty = declaration && (!declaration->child(0) || uncast(declaration->child(0))->is(Kind::Literal));
+    const NodePtr declaration =
+        declarationOfSteady(site, value, [](const Path& path) { return isRead(path) || isAllocated(path); });
+    const bool startsEmpty =
+        declaration && (!declaration->child(0) || uncast(declaration->child(0))->is(Kind::Literal));
     return startsEmpty ? value->variable.get() : nullptr;
 }
 

@@ -81,6 +81,8 @@ struct Node {
     SourceRange range;
     bool hasText = false; ///< the range spells exactly this node, which is not so inside a macro's body
     bool isRead = false; ///< a Variable whose value alone is taken here
+    bool isChoice = false; ///< a Macro that another build may expand to another of its arguments
+    std::string identity; ///< tells a Constant from others where `text` is not its name
     NodePtr source; ///< for an edited copy, the node as it was written
 
     const NodePtr& child(size_t index) const { return children[index]; }

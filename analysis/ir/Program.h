@@ -49,8 +49,8 @@ struct Function {
     SourceRange launchBounds;
     SourceRange firstDeclaration;
 
-    /// Text in the body that another build would compile but this one did not: an inactive `#if` branch, a
-    /// branch that `if constexpr` discarded, or a macro that is defined differently in an inactive branch.
+    /// Where another build could compile other code for this function: an inactive `#if` branch, a branch that
+    /// `if constexpr` discarded, a macro that may stand for other code, a second definition or a specialisation.
     SourceRange unseenCode;
 
     /// `<float, 4>`, or nothing.

@@ -109,6 +109,8 @@ SymbolicThread::Value SymbolicThread::valueOf(const NodePtr& node)
             return unknown();
         return {.number = atom({Atom::Kind::Constant, fmt::format("{}={}", node->text, node->integer), node->integer})};
     case Kind::Macro:
+        if (node->isChoice)
+            return choice(node);
         if (const std::optional<Scalar> value = evaluate(node); value && node->hasText && node->type->isIntegral()) {
             const std::string name = fmt::format("{}={}", node->range.text(), value->integer);
             return {.number = atom({Atom::Kind::Constant, name, value->integer})};
@@ -162,6 +164,15 @@ SymbolicThread::Value SymbolicThread::valueOf(const NodePtr& node)
     }
 }
 
+// The present expansion stands behind a unary plus, which predictions evaluate and proofs do not look into.
+SymbolicThread::Value SymbolicThread::choice(const NodePtr& node)
+{
+    if (!node->type->isIntegral() || node->type->bytes < types::int32()->bytes)
+        return unknown();
+    const Polynomial present = valueOf(node->child(0)).number;
+    return {.number = atom({Atom::Kind::Operation, withoutSpaces(node->range.text()), 0, "+", {present}})};
+}
+
 SymbolicThread::Value SymbolicThread::placeOf(const NodePtr& wrapped)
 {
     const NodePtr& node = unwrapped(wrapped);
@@ -196,7 +207,7 @@ SymbolicThread::Value SymbolicThread::placeOf(const NodePtr& wrapped)
         return placeOf(node->child(0)); // a cast to a reference or to a base class
 
     // Anything else is a temporary, or an lvalue that is not followed.
-    const Value value = valueOf(node);
+    const Value value = valueOf(wrapped);
     if (node->is(Kind::Assign) || node->is(Kind::Unary, "++") || node->is(Kind::Unary, "--")
         || node->is(Kind::Binary, ",") || node->is(Kind::Opaque)) {
         forEachNode(node, [&](const NodePtr& part) {

@@ -137,7 +137,7 @@ SymbolicThread::Value SymbolicThread::initialValue(const VariablePtr& variable, 
         const NodePtr& bound = unwrapped(initialiser);
         if (type.element->isConst && bound->is(Kind::Variable) && isTracked(*bound->variable)
             && bound->type->isArithmetic())
-            return {.root = {.kind = Root::Kind::Private}, .number = valueOf(bound).number};
+            return {.root = {.kind = Root::Kind::Private}, .number = valueOf(initialiser).number};
         return placeOf(initialiser);
     }
     if (type.isScalar())

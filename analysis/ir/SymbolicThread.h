@@ -43,6 +43,7 @@ private:
 
     // SymbolicExpressions.cpp
     Value valueOf(const NodePtr& node);
+    Value choice(const NodePtr& node);
     Value placeOf(const NodePtr& wrapped);
     Value placeOfVariable(const NodePtr& node);
     Value read(const NodePtr& node);

@@ -12,6 +12,7 @@ struct Field {
     std::string name;
     int64_t offset = 0;
     const Type* type = nullptr;
+    bool isNameable = true; ///< code outside the class may spell it
 };
 
 /// A type with its typedefs resolved. Enumerations are integers.
