@@ -1,8 +1,22 @@
 #include "SourceMap.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
+
+namespace {
+
+bool isInExpansion(CXSourceLocation location)
+{
+    std::pair<CXFile, unsigned> spelled;
+    std::pair<CXFile, unsigned> placed;
+    clang_getSpellingLocation(location, &spelled.first, nullptr, nullptr, &spelled.second);
+    clang_getFileLocation(location, &placed.first, nullptr, nullptr, &placed.second);
+    return spelled != placed;
+}
+
+} // namespace
 
 SourceMap::SourceMap(CXTranslationUnit unit, Program& program, int addedBytes)
     : m_unit(unit)
@@ -32,7 +46,14 @@ SourceRange SourceMap::pointAt(CXSourceLocation location)
     CXFile file = nullptr;
     unsigned offset = 0;
     clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
-    const SourceFile* source = fileFor(file);
+    fileFor(file);
+    return userPointAt(file, offset);
+}
+
+SourceRange SourceMap::userPointAt(CXFile file, unsigned offset) const
+{
+    const auto known = m_files.find(file);
+    const SourceFile* source = known == m_files.end() ? nullptr : known->second;
     const int point = std::max(int(offset) - (source == &m_program.mainFile() ? m_addedBytes : 0), 0);
     return {source, point, point};
 }
@@ -40,7 +61,11 @@ SourceRange SourceMap::pointAt(CXSourceLocation location)
 SourceRange SourceMap::rangeOf(CXSourceRange range)
 {
     const SourceRange begin = pointAt(clang_getRangeStart(range));
-    const SourceRange end = pointAt(clang_getRangeEnd(range));
+    SourceRange end = pointAt(clang_getRangeEnd(range));
+    // An argument that one macro's body hands to another macro ends, for libclang, where the invocation begins.
+    const SourceRange invocation = invocationAt(end.file, end.end);
+    if (invocation && invocation.begin == end.end && isInExpansion(clang_getRangeEnd(range)))
+        end = invocation;
     return begin.file == end.file ? SourceRange{begin.file, begin.begin, end.end} : SourceRange{};
 }
 

@@ -13,6 +13,8 @@ public:
 
     const SourceFile* fileFor(CXFile file);
     SourceRange pointAt(CXSourceLocation location);
+    /// Nowhere unless the program already has the file, as it has all of the user's.
+    SourceRange userPointAt(CXFile file, unsigned offset) const;
     /// Where tokens stand: those of a macro's body at its invocation, those of an argument inside it.
     SourceRange rangeOf(CXSourceRange range);
     SourceRange rangeOf(CXCursor cursor) { return rangeOf(clang_getCursorExtent(cursor)); }
