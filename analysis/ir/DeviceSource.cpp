@@ -1,5 +1,6 @@
 #include "DeviceSource.h"
 
+#include "LibraryStandIns.h"
 #include "analysis/support/Directives.h"
 
 #include <algorithm>
@@ -10,73 +11,32 @@ namespace heddle {
 
 namespace {
 
-// What kernels commonly take from the C and C++ libraries, whose headers NVRTC cannot read.
-constexpr std::string_view libraryStandIns = R"(
-typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long int64_t;
-typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t;
-typedef unsigned long uint64_t; typedef long intptr_t; typedef unsigned long uintptr_t; typedef long ssize_t;
-typedef unsigned uint; typedef unsigned short ushort; typedef unsigned long ulong;
-namespace std {
-using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t; using ::uint8_t; using ::uint16_t;
-using ::uint32_t; using ::uint64_t; using ::intptr_t; using ::uintptr_t; using ::size_t; using ::ptrdiff_t;
-using ::abs; using ::fabs; using ::sqrt; using ::cbrt; using ::exp; using ::exp2; using ::log; using ::log2;
-using ::log10; using ::pow; using ::sin; using ::cos; using ::tan; using ::asin; using ::acos; using ::atan;
-using ::atan2; using ::sinh; using ::cosh; using ::tanh; using ::floor; using ::ceil; using ::round;
-using ::trunc; using ::fmod; using ::fmin; using ::fmax; using ::fma; using ::hypot; using ::erf;
-using ::isnan; using ::isinf; using ::isfinite; using ::printf;
-}
-#define CHAR_BIT 8
-#define UCHAR_MAX 255
-#define SHRT_MAX 32767
-#define USHRT_MAX 65535
-#define INT_MAX 2147483647
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 4294967295U
-#define LONG_MAX 9223372036854775807L
-#define LLONG_MAX 9223372036854775807LL
-#define ULONG_MAX 18446744073709551615UL
-#define ULLONG_MAX 18446744073709551615ULL
-#define INT32_MAX INT_MAX
-#define INT32_MIN INT_MIN
-#define UINT32_MAX UINT_MAX
-#define INT64_MAX LONG_MAX
-#define UINT64_MAX ULONG_MAX
-#define SIZE_MAX ULONG_MAX
-#define UINT32_C(value) value##U
-#define UINT64_C(value) value##UL
-#define RAND_MAX 2147483647
-#define FLT_MAX 0x1.fffffep127F
-#define FLT_MIN 0x1p-126F
-#define FLT_EPSILON 0x1p-23F
-#define DBL_MAX 0x1.fffffffffffffp1023
-#define DBL_MIN 0x1p-1022
-#define DBL_EPSILON 0x1p-52
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fc00000)
-#define HUGE_VALF INFINITY
-#define HUGE_VAL double(INFINITY)
-#define M_E 2.7182818284590452354
-#define M_LN2 0.69314718055994530942
-#define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_PI_4 0.78539816339744830962
-#define M_1_PI 0.31830988618379067154
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
-)";
-
 /// Toolkit headers that NVRTC reads, each with a part of the names that show it to be needed.
 bool isNeededDeviceHeader(std::string_view header, const std::set<std::string_view>& words)
 {
-    static const std::multimap<std::string_view, std::string_view> marks{
-        {"cuda_fp16.h", "half"}, {"cuda_bf16.h", "bfloat"},       {"cuda_fp8.h", "fp8"},
-        {"cuComplex.h", "cu"},   {"cufft.h", "Complex"},          {"curand_kernel.h", "curand"},
-        {"mma.h", "wmma"},       {"math_constants.h", "CUDART_"}, {"cuda_pipeline", "pipeline"},
-        {"cub/", "cub"},         {"cooperative_groups", ""},      {"cuda/", ""}};
+    static const std::multimap<std::string_view, std::string_view> marks{{"cuda_fp16.h", "half"},
+                                                                         {"cuda_bf16.h", "bfloat"},
+                                                                         {"cuda_fp8.h", "fp8"},
+                                                                         {"cuComplex.h", "cu"},
+                                                                         {"cufft.h", "Complex"},
+                                                                         {"curand_kernel.h", "curand"},
+                                                                         {"mma.h", "wmma"},
+                                                                         {"math_constants.h", "CUDART_"},
+                                                                         {"cuda_pipeline", "pipeline"},
+                                                                         {"cub/", "cub"},
+                                                                         {"cooperative_groups", "cooperative_groups"}};
+    if (header.starts_with("cuda/"))
+        return words.contains("cuda");
     return std::ranges::any_of(marks, [&](const auto& mark) {
         const auto shows = [&](std::string_view word) { return word.find(mark.second) != std::string_view::npos; };
         return header.starts_with(mark.first) && std::ranges::any_of(words, shows);
     });
+}
+
+bool isBuiltOnCccl(std::string_view header)
+{
+    return header.starts_with("cuda/") || header.starts_with("cub/") || header.starts_with("cooperative_groups")
+        || header.starts_with("curand") || header.starts_with("cuda_pipeline");
 }
 
 class Slicer {
@@ -131,6 +91,9 @@ public:
         return result;
     }
 
+    /// What must stand before the slices made so far.
+    std::string standIns() const { return libraryStandIns(m_words, m_includesCccl); }
+
 private:
     struct Piece {
         SourceRange range;
@@ -174,8 +137,10 @@ private:
                 continue;
             if (include.userFile)
                 return m_included.insert(include.userFile).second ? slice(*include.userFile) : "";
-            if (isNeededDeviceHeader(include.name, m_words))
-                return fmt::format("#include <{}>", include.name == "cufft.h" ? "cuComplex.h" : include.name);
+            if (!isNeededDeviceHeader(include.name, m_words))
+                continue;
+            m_includesCccl = m_includesCccl || isBuiltOnCccl(include.name);
+            return fmt::format("#include <{}>", include.name == "cufft.h" ? "cuComplex.h" : include.name);
         }
         return {};
     }
@@ -206,6 +171,7 @@ private:
     std::set<const Outline::Declaration*> m_kept;
     std::set<std::string_view> m_words;
     std::set<const SourceFile*> m_included;
+    bool m_includesCccl = false;
 };
 
 } // namespace
@@ -214,7 +180,8 @@ std::string deviceSource(const Program& program, const Function& kernel, const F
 {
     Slicer slicer(program, edits);
     slicer.keepWhatIsNamedBy(kernel.range);
-    return std::string(libraryStandIns) + slicer.slice(program.mainFile());
+    const std::string slice = slicer.slice(program.mainFile());
+    return slicer.standIns() + slice;
 }
 
 } // namespace heddle
