@@ -1,10 +1,10 @@
 #include "Parser.h"
 
 #include "Lowering.h"
+#include "Prelude.h"
 #include "ReadOutline.h"
 
 #include <algorithm>
-#include <cstring>
 #include <fmt/format.h>
 #include <utility>
 
@@ -14,26 +14,7 @@ namespace {
 
 constexpr int maxErrors = 20;
 
-// Clang declares threadIdx.x as a property, whose name libclang does not show. Plain fields take its place.
-constexpr const char* builtinVariables = R"(#pragma once
-struct uint3;
-struct dim3;
-#define HEDDLE_BUILTIN(name) \
-    struct __cuda_builtin_##name##_t { \
-        unsigned int x, y, z; \
-        __attribute__((device)) operator dim3() const; \
-        __attribute__((device)) operator uint3() const; \
-    }; \
-    extern const __attribute__((device)) __cuda_builtin_##name##_t name;
-HEDDLE_BUILTIN(threadIdx)
-HEDDLE_BUILTIN(blockIdx)
-HEDDLE_BUILTIN(blockDim)
-HEDDLE_BUILTIN(gridDim)
-__attribute__((device)) const int warpSize = 32;
-// nvcc offers these to host code as well, and Clang does not.
-template <class A, class B> __attribute__((host)) auto min(A a, B b) -> decltype(+a * +b);
-template <class A, class B> __attribute__((host)) auto max(A a, B b) -> decltype(+a * +b);
-)";
+constexpr const char* preludePath = HEDDLE_CLANG_RESOURCES "/include/__heddle_prelude.h";
 
 std::vector<std::string> argumentsFor(const ParseOptions& options)
 {
@@ -42,7 +23,7 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
         "-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_" + std::to_string(options.architecture),
         "--cuda-path=" + options.cudaRoot, "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
         std::string("-resource-dir=") + HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl",
-        "-std=gnu++17", "-ferror-limit=" + std::to_string(maxErrors), "-w",
+        "-std=gnu++17", "-ferror-limit=" + std::to_string(maxErrors), "-w", "-include", preludePath,
         // Otherwise every reparse instantiates again what the preamble's headers use.
         "-fpch-instantiate-templates",
         // nvcc accepts these with a warning at most.
@@ -130,9 +111,12 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
 {
     std::string readable = withJoinedChevrons(text);
     const int addedBytes = m_state->use == Use::Repeatedly ? addPreamble(readable) : 0;
-    std::vector<CXUnsavedFile> files{{path.c_str(), readable.data(), readable.size()},
-                                     {HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h", builtinVariables,
-                                      std::strlen(builtinVariables)}};
+    const auto unsaved = [](const char* name, std::string_view contents) {
+        return CXUnsavedFile{name, std::to_address(contents.begin()), contents.size()};
+    };
+    std::vector files{unsaved(path.c_str(), readable),
+                      unsaved(HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h", builtinVariablesHeader()),
+                      unsaved(preludePath, nvccPreludeHeader())};
     State& state = *m_state;
     if (state.unit
         && (path != state.path || options != state.options
