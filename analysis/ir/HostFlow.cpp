@@ -33,8 +33,10 @@ bool onlyReads(const Node& parent, const Node* child)
         return parent.callee && !parent.callee->isMethod
             && (position >= parent.callee->parameters.size()
                 || !isMutableReference(*parent.callee->parameters[position]->type));
+    case Kind::Aggregate: // Any other may bind a reference member.
+        return parent.type->spelling == "dim3";
     default:
-        return parent.is(Kind::Launch) || parent.is(Kind::Aggregate) || parent.is(Kind::Index);
+        return parent.is(Kind::Launch) || parent.is(Kind::Index);
     }
 }
 
