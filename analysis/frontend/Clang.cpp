@@ -36,6 +36,17 @@ std::vector<CXCursor> operandsOf(CXCursor cursor)
     return children;
 }
 
+std::vector<CXCursor> fieldsOf(CXType record)
+{
+    std::vector<CXCursor> fields;
+    const auto collect = [](CXCursor field, CXClientData list) {
+        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
+        return CXVisit_Continue;
+    };
+    clang_Type_visitFields(record, collect, &fields);
+    return fields;
+}
+
 bool hasChild(CXCursor cursor, CXCursorKind kind)
 {
     return std::ranges::count(childrenOf(cursor), kind, &CXCursor::kind) > 0;

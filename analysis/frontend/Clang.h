@@ -12,6 +12,7 @@ std::string nameOf(CXCursor cursor);
 std::vector<CXCursor> childrenOf(CXCursor cursor);
 /// The children that are expressions or statements, without type references and attributes.
 std::vector<CXCursor> operandsOf(CXCursor cursor);
+std::vector<CXCursor> fieldsOf(CXType record);
 bool hasChild(CXCursor cursor, CXCursorKind kind);
 bool isFunction(CXCursor cursor);
 bool isRecord(CXCursor cursor);

@@ -1,4 +1,5 @@
 #include "Intrinsics.h"
+#include "LaunchBounds.h"
 #include "Lowering.h"
 #include "UnseenCode.h"
 
@@ -40,7 +41,23 @@ bool runsOnDevice(CXCursor function)
     return hasChild(function, CXCursor_CUDAGlobalAttr) || hasChild(function, CXCursor_CUDADeviceAttr);
 }
 
-Variable::Storage storageOf(CXCursor declaration, bool isInDeviceCode)
+bool isReadOnly(const Type& type)
+{
+    return !type.isVolatile && (type.isConst || (type.kind == Type::Kind::Array && isReadOnly(*type.element)));
+}
+
+/// libclang shows an array where a parameter is written as one, and where `auto` copies such a parameter.
+bool isPointerInTruth(CXCursor declaration, const Type& type)
+{
+    if (type.kind != Type::Kind::Array)
+        return false;
+    const CXCursorKind initialiser = clang_Cursor_getVarDeclInitializer(declaration).kind;
+    return declaration.kind == CXCursor_ParmDecl
+        || (type.element->kind != Type::Kind::Record
+            && (initialiser == CXCursor_UnexposedExpr || initialiser == CXCursor_BinaryOperator));
+}
+
+Variable::Storage storageOf(CXCursor declaration, const Type& type, bool isInDeviceCode)
 {
     if (declaration.kind == CXCursor_ParmDecl)
         return Variable::Storage::Parameter;
@@ -50,6 +67,8 @@ Variable::Storage storageOf(CXCursor declaration, bool isInDeviceCode)
         return Variable::Storage::Constant;
     if (clang_Cursor_hasVarDeclGlobalStorage(declaration) != 1)
         return Variable::Storage::Local;
+    if (isInDeviceCode && isReadOnly(type))
+        return Variable::Storage::Constant;
     return isInDeviceCode || hasChild(declaration, CXCursor_CUDADeviceAttr) ? Variable::Storage::Global
                                                                             : Variable::Storage::Host;
 }
@@ -138,47 +157,57 @@ void Lowering::describeRecord(CXType clangType, Type& type)
     if (type.bytes == 0)
         return;
     type.alignment = clang_Type_getAlignOf(clangType);
-    std::vector<CXCursor> fields;
-    const auto collect = [](CXCursor field, CXClientData list) {
-        static_cast<std::vector<CXCursor>*>(list)->push_back(field);
-        return CXVisit_Continue;
-    };
-    clang_Type_visitFields(clangType, collect, &fields);
-    for (const CXCursor field : fields) {
+    for (const CXCursor field : fieldsOf(clangType)) {
         const Type* fieldType = typeOf(field);
         type.runsCodeOnCopy = type.runsCodeOnCopy || fieldType->runsCodeOnCopy;
-        if (!clang_Cursor_isBitField(field))
-            type.fields.push_back({nameOf(field), clang_Cursor_getOffsetOfField(field) / 8, fieldType});
+        if (clang_Cursor_isBitField(field))
+            continue;
+        const bool isAnonymous =
+            clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(clang_getCursorType(field)));
+        type.fields.push_back({isAnonymous ? "" : nameOf(field), clang_Cursor_getOffsetOfField(field) / 8, fieldType,
+                               clang_getCXXAccessSpecifier(field) == CX_CXXPublic});
     }
     // An instantiation shows its members only through its template.
     const CXCursor record = clang_getTypeDeclaration(clangType);
     for (const CXCursor owner : {record, clang_getSpecializedCursorTemplate(record)}) {
         for (const CXCursor member : childrenOf(owner)) {
             const bool isSpecial = member.kind == CXCursor_Destructor || clang_CXXConstructor_isCopyConstructor(member);
-            if (isSpecial && !clang_CXXMethod_isDefaulted(member))
+            const bool inherits = member.kind == CXCursor_CXXBaseSpecifier && typeOf(member)->runsCodeOnCopy;
+            if (inherits || (isSpecial && !clang_CXXMethod_isDefaulted(member)))
                 type.runsCodeOnCopy = true;
         }
     }
 }
 
-VariablePtr Lowering::variableFor(CXCursor declaration)
+const Type* Lowering::decayed(const Type& array)
+{
+    // A canonical array carries the qualifiers of its elements.
+    Type& element = m_program.types.emplace_back(*array.element);
+    element.isConst = element.isConst || array.isConst;
+    element.isVolatile = element.isVolatile || array.isVolatile;
+    std::string spelling = (element.isConst ? "const " : "") + element.spelling;
+    if (element.kind == Type::Kind::Array)
+        spelling.insert(std::min(spelling.find('['), spelling.size()), " (*)");
+    else
+        spelling += " *";
+    return &m_program.types.emplace_back(
+        Type{.kind = Type::Kind::Pointer, .bytes = sizeof(void*), .element = &element, .spelling = spelling});
+}
+
+VariablePtr Lowering::variableFor(CXCursor declaration, CXCursor written)
 {
     VariablePtr& known = m_variables[clang_getCanonicalCursor(declaration)];
     if (known)
         return known;
     const CXCursor owner = clang_getCursorSemanticParent(declaration);
     const bool isInDeviceCode = isFunction(owner) && runsOnDevice(owner);
-    Variable variable{
-        .name = nameOf(declaration), .type = typeOf(declaration), .storage = storageOf(declaration, isInDeviceCode)};
-    if (variable.storage == Variable::Storage::Parameter && variable.type->kind == Type::Kind::Array) {
-        variable.type = &m_program.types.emplace_back(Type{.kind = Type::Kind::Pointer,
-                                                           .bytes = sizeof(void*),
-                                                           .element = variable.type->element,
-                                                           .spelling = variable.type->element->spelling + " *"});
-    }
+    Variable variable{.name = nameOf(declaration), .type = typeOf(declaration)};
+    variable.storage = storageOf(declaration, *variable.type, isInDeviceCode);
+    if (isPointerInTruth(declaration, *variable.type))
+        variable.type = decayed(*variable.type);
     if (!isInSystemHeader(declaration)) {
-        variable.declaration = m_sources.widened(m_sources.rangeOf(declaration));
-        variable.nameRange = m_sources.nameRangeOf(declaration);
+        variable.declaration = m_sources.widened(m_sources.rangeOf(written));
+        variable.nameRange = m_sources.nameRangeOf(written);
     }
     if (variable.storage >= Variable::Storage::Constant && !isFunction(owner)) {
         variable.symbol = toString(clang_Cursor_getMangling(declaration));
@@ -201,8 +230,7 @@ const Function* Lowering::functionFor(CXCursor declaration)
     function.returnType = typeFor(clang_getCursorResultType(definition));
     function.isConstructor = definition.kind == CXCursor_Constructor;
     function.isMethod = definition.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(definition);
-    for (int index = 0; index < clang_Cursor_getNumArguments(definition); ++index)
-        function.parameters.push_back(variableFor(clang_Cursor_getArgument(definition, index)));
+    describeParameters(definition, function);
 
     // The compiler declares its built-in functions at their first use.
     const bool isBuiltIn = function.name.starts_with("__") && !clang_isCursorDefinition(definition);
@@ -220,15 +248,30 @@ const Function* Lowering::functionFor(CXCursor declaration)
     return &function;
 }
 
+void Lowering::describeParameters(CXCursor definition, Function& function)
+{
+    // An instantiation that was asked for before its template's definition has the prototype's parameters.
+    const CXCursor pattern = definitionOf(clang_getSpecializedCursorTemplate(definition));
+    std::vector<CXCursor> written;
+    if (!isInSystemHeader(definition)
+        && clang_equalLocations(clang_getCursorLocation(pattern), clang_getCursorLocation(definition))) {
+        std::ranges::copy_if(childrenOf(pattern), std::back_inserter(written),
+                             [](CXCursor child) { return child.kind == CXCursor_ParmDecl; });
+    }
+    const int count = clang_Cursor_getNumArguments(definition);
+    for (int index = 0; index < count; ++index) {
+        const CXCursor parameter = clang_Cursor_getArgument(definition, index);
+        function.parameters.push_back(
+            variableFor(parameter, std::ssize(written) == count ? written[index] : parameter));
+    }
+}
+
 void Lowering::describeText(CXCursor definition, Function& function)
 {
     function.range = m_sources.widened(m_sources.rangeOf(definition));
     function.nameRange = m_sources.nameRangeOf(definition);
     function.firstDeclaration = m_sources.widened(m_sources.rangeOf(clang_getCanonicalCursor(definition)));
     describeTemplate(definition, function);
-    const size_t bounds = function.range.text().find("__launch_bounds__");
-    if (function.isKernel && bounds != std::string_view::npos)
-        function.launchBounds = m_sources.invocationAt(function.range.file, function.range.begin + int(bounds));
 }
 
 void Lowering::describeTemplate(CXCursor definition, Function& function)
@@ -281,7 +324,20 @@ void Lowering::lowerBody(CXCursor definition, Function& function)
         function.body = statements.back();
     function.unseenCode = unseenCodeOf(function, runsOnDevice(definition), m_sources, m_macros, m_program.outline);
     if (function.isKernel && function.body)
-        m_program.kernels.push_back(&function);
+        describeKernel(function);
+}
+
+void Lowering::describeKernel(Function& kernel)
+{
+    m_program.kernels.push_back(&kernel);
+    const LaunchBounds bounds = launchBoundsOf(kernel, m_sources, m_macros, m_program.outline);
+    kernel.launchBounds = bounds.range;
+    if (!kernel.unseenCode && !bounds.isRemovable)
+        kernel.unseenCode = bounds.range;
+    for (const VariablePtr& parameter : kernel.parameters) {
+        if (!kernel.unseenCode && !kernel.range.contains(parameter->declaration))
+            kernel.unseenCode = parameter->declaration;
+    }
 }
 
 } // namespace heddle

@@ -1,7 +1,11 @@
+#include "Initialisers.h"
 #include "Lowering.h"
+#include "MacroLiterals.h"
+#include "OtherDefinitions.h"
 #include "Spelling.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace heddle {
 
@@ -41,6 +45,29 @@ NodePtr asRead(const NodePtr& value)
     return read;
 }
 
+/// libclang shows what is computed from a parameter in array syntax as an array too.
+const Type* trueTypeOf(const Node& node)
+{
+    const bool passesPointerOn = node.is(Kind::Paren) || node.is(Kind::Binary) || node.is(Kind::Assign)
+        || node.is(Kind::Conditional) || assignedVariable(node);
+    if (node.type->kind != Type::Kind::Array || !passesPointerOn)
+        return node.type;
+    const auto pointer = std::find_if(node.children.rbegin(), node.children.rend(),
+                                      [](const NodePtr& child) { return child->type->isPointer(); });
+    return pointer == node.children.rend() ? node.type : (*pointer)->type;
+}
+
+/// libclang leaves out the access to an anonymous struct or union, so its members count from the class around it.
+int64_t offsetOf(CXCursor field)
+{
+    CXCursor owner = clang_getCursorSemanticParent(field);
+    if (!clang_Cursor_isAnonymousRecordDecl(owner))
+        return clang_Cursor_getOffsetOfField(field) / 8;
+    while (clang_Cursor_isAnonymousRecordDecl(owner) && isRecord(clang_getCursorSemanticParent(owner)))
+        owner = clang_getCursorSemanticParent(owner);
+    return clang_Type_getOffsetOf(clang_getCursorType(owner), nameOf(field).c_str()) / 8;
+}
+
 bool isCopy(CXCursor method)
 {
     return clang_CXXConstructor_isCopyConstructor(method) || clang_CXXConstructor_isMoveConstructor(method)
@@ -56,6 +83,7 @@ NodePtr Lowering::finish(Node node, CXCursor cursor)
         node.range = m_sources.rangeOf(cursor);
     if (clang_isExpression(cursor.kind) && !node.isStatement() && node.type == types::none())
         node.type = typeOf(cursor);
+    node.type = trueTypeOf(node);
     settleSpelling(node, m_sources, m_macros);
     return std::make_shared<const Node>(std::move(node));
 }
@@ -90,6 +118,15 @@ NodePtr Lowering::compileTimeValue(CXCursor cursor, Kind kind, std::string text)
     return readValue(cursor, node) ? finish(std::move(node), cursor) : opaque(cursor, "this expression");
 }
 
+NodePtr Lowering::literal(CXCursor cursor)
+{
+    Node node{.kind = Kind::Literal, .type = typeOf(cursor), .text = m_sources.literalAt(cursor), .id = ++m_nodeCount};
+    if (!readValue(cursor, node))
+        return opaque(cursor, "this expression");
+    keepMacroSymbolic(node, cursor, m_sources, m_macros);
+    return finish(std::move(node), cursor);
+}
+
 NodePtr Lowering::expression(CXCursor cursor)
 {
     switch (cursor.kind) {
@@ -97,7 +134,7 @@ NodePtr Lowering::expression(CXCursor cursor)
     case CXCursor_FloatingLiteral:
     case CXCursor_CharacterLiteral:
     case CXCursor_CXXBoolLiteralExpr:
-        return compileTimeValue(cursor, Kind::Literal, m_sources.literalAt(cursor));
+        return literal(cursor);
     case CXCursor_CXXNullPtrLiteralExpr:
     case CXCursor_GNUNullExpr:
         return finish({.kind = Kind::Literal, .text = "nullptr"}, cursor);
@@ -140,6 +177,8 @@ NodePtr Lowering::expression(CXCursor cursor)
         return operation(cursor, Kind::Cast, typeOf(cursor)->spelling);
     case CXCursor_InitListExpr:
     case CXCursor_CompoundLiteralExpr:
+        if (hidesCodeWhenListed(clang_getCursorType(cursor)))
+            return opaque(cursor, "the initialiser of a member");
         return operation(cursor, Kind::Aggregate, "");
     case CXCursor_CallExpr:
         return call(cursor);
@@ -162,7 +201,7 @@ NodePtr Lowering::implicitConversion(CXCursor cursor)
 
     NodePtr value = asRead(expression(operands.front()));
     const Type* type = typeOf(cursor);
-    if (type->spelling == value->type->spelling)
+    if (type->spelling == value->type->spelling || (type->kind == Type::Kind::Array && value->type->isPointer()))
         return value;
     return finish({.kind = Kind::Cast, .type = type, .children = {value}}, cursor);
 }
@@ -205,13 +244,16 @@ NodePtr Lowering::member(CXCursor cursor)
     if (field.kind != CXCursor_FieldDecl)
         return compileTimeValue(cursor, Kind::Constant, std::string(m_sources.rangeOf(cursor).text()));
 
+    if (clang_Cursor_isBitField(field))
+        return opaque(cursor, "a bit-field");
+
     const std::vector<CXCursor> operands = operandsOf(cursor);
     const std::string name = nameOf(field);
     const NodePtr object = operands.empty() ? implicitThis() : expression(operands.front());
     if (unwrapped(object)->is(Kind::Builtin))
         return finish({.kind = Kind::Builtin, .text = unwrapped(object)->text, .integer = name[0] - 'x'}, cursor);
     const bool isReference = typeOf(field)->kind == Type::Kind::Reference;
-    const int64_t offset = isReference ? -1 : std::max<int64_t>(clang_Cursor_getOffsetOfField(field) / 8, 0);
+    const int64_t offset = isReference ? -1 : std::max<int64_t>(offsetOf(field), 0);
     return finish({.kind = Kind::Member, .text = name, .children = {object}, .integer = offset}, cursor);
 }
 
@@ -235,8 +277,11 @@ NodePtr Lowering::call(CXCursor cursor)
         node.children.push_back(object.empty() ? implicitThis() : expression(object.front()));
     }
     for (int index = 0; index < count; ++index)
-        node.children.push_back(expression(clang_Cursor_getArgument(cursor, index)));
+        node.children.push_back(argument(clang_Cursor_getArgument(cursor, index), *callee));
 
+    if (callee->isConstructor && !isCopy(declaration) && callee->intrinsic == Intrinsic::None
+        && (hasHiddenInitialisers(clang_getCursorType(cursor)) || otherDefinitionOfClass(callee->name, m_macros)))
+        return finish({.kind = Kind::Opaque, .text = "the initialiser of a member", .children = node.children}, cursor);
     const bool isImplicit = clang_CXXMethod_isDefaulted(declaration) && !typeOf(cursor)->runsCodeOnCopy;
     if (isImplicit && isCopy(declaration) && callee->isConstructor)
         return node.child(0);
@@ -245,6 +290,18 @@ NodePtr Lowering::call(CXCursor cursor)
     else if (callee->isConstructor && (isImplicit || callee->name == "dim3"))
         node = {.kind = Kind::Aggregate, .children = node.children};
     return finish(std::move(node), cursor);
+}
+
+NodePtr Lowering::argument(CXCursor cursor, const Function& callee)
+{
+    NodePtr value = expression(cursor);
+    if (callee.intrinsic != Intrinsic::None || !value->is(Kind::Literal) || value->range)
+        return value;
+    // A default argument shows only its value, which a macro may have given.
+    auto constant = std::make_shared<Node>(*value);
+    constant->kind = Kind::Constant;
+    constant->identity = fmt::format("default#{}", value->id);
+    return constant;
 }
 
 NodePtr Lowering::launch(CXCursor cursor, CXCursor configuration, const Function* kernel)

@@ -18,11 +18,16 @@ private:
     const Type* typeFor(CXType written);
     const Type* typeOf(CXCursor cursor) { return typeFor(clang_getCursorType(cursor)); }
     void describeRecord(CXType clangType, Type& type);
-    VariablePtr variableFor(CXCursor declaration);
+    const Type* decayed(const Type& array);
+    VariablePtr variableFor(CXCursor declaration) { return variableFor(declaration, declaration); }
+    /// `written` is the declaration whose text stands for it.
+    VariablePtr variableFor(CXCursor declaration, CXCursor written);
+    void describeParameters(CXCursor definition, Function& function);
     const Function* functionFor(CXCursor declaration);
     void describeText(CXCursor definition, Function& function);
     void describeTemplate(CXCursor definition, Function& function);
     void lowerBody(CXCursor definition, Function& function);
+    void describeKernel(Function& kernel);
     void noteUnusedTemplates();
 
     // LowerStatements.cpp
@@ -38,6 +43,8 @@ private:
     NodePtr reference(CXCursor cursor);
     NodePtr member(CXCursor cursor);
     NodePtr call(CXCursor cursor);
+    NodePtr argument(CXCursor cursor, const Function& callee);
+    NodePtr literal(CXCursor cursor);
     NodePtr launch(CXCursor cursor, CXCursor configuration, const Function* kernel);
     NodePtr compileTimeValue(CXCursor cursor, Node::Kind kind, std::string text);
     NodePtr operation(CXCursor cursor, Node::Kind kind, std::string text);

@@ -1,5 +1,7 @@
 #include "UnseenCode.h"
 
+#include "OtherDefinitions.h"
+
 #include <algorithm>
 
 namespace heddle {
@@ -87,7 +89,11 @@ SourceRange unseenCodeOf(const Function& function, bool isOnDevice, const Source
 {
     if (const SourceRange branch = unseenBranchIn(function, outline))
         return branch;
-    return unseenMacroIn(function, isOnDevice, sources, macros);
+    const SourceRange macro = unseenMacroIn(function, isOnDevice, sources, macros);
+    if (macro || !isOnDevice) // What is proved about a host function concerns only the launches in its own text.
+        return macro;
+    const SourceRange other = otherDefinitionOf(function, macros);
+    return other ? other : specialisationOf(function, outline);
 }
 
 } // namespace heddle

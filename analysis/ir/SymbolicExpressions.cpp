@@ -33,6 +33,11 @@ Polynomial atom(Atom made)
     return Polynomial(std::make_shared<const Atom>(std::move(made)));
 }
 
+Polynomial namedConstant(std::string_view name, int64_t value)
+{
+    return atom({Atom::Kind::Constant, fmt::format("{}={}", name, value), value});
+}
+
 } // namespace
 
 SymbolicThread::Value SymbolicThread::unknown()
@@ -107,14 +112,12 @@ SymbolicThread::Value SymbolicThread::valueOf(const NodePtr& node)
     case Kind::Constant:
         if (!node->type->isIntegral())
             return unknown();
-        return {.number = atom({Atom::Kind::Constant, fmt::format("{}={}", node->text, node->integer), node->integer})};
+        return {.number = namedConstant(node->identity.empty() ? node->text : node->identity, node->integer)};
     case Kind::Macro:
         if (node->isChoice)
             return choice(node);
-        if (const std::optional<Scalar> value = evaluate(node); value && node->hasText && node->type->isIntegral()) {
-            const std::string name = fmt::format("{}={}", node->range.text(), value->integer);
-            return {.number = atom({Atom::Kind::Constant, name, value->integer})};
-        }
+        if (const std::optional<Scalar> value = evaluate(node); value && node->hasText && node->type->isIntegral())
+            return {.number = namedConstant(node->range.text(), value->integer)};
         [[fallthrough]];
     case Kind::Paren:
         return valueOf(node->child(0));
@@ -276,6 +279,8 @@ SymbolicThread::Value SymbolicThread::loadArgument(const Value& place, const Typ
     for (const Field& scalar : scalarsOf(*parameter->type)) {
         if (place.number != scalar.offset || scalar.type->kind != type->kind || scalar.type->bytes != type->bytes)
             continue;
+        if (!scalar.isNameable) // No guard could test it.
+            return unknown();
         const std::string name = parameter->name + scalar.name;
         if (type->isPointer())
             return {.root = {Root::Kind::Argument, parameter, scalar.offset, name, scalar.type->element}};

@@ -8,17 +8,22 @@ namespace {
 
 constexpr int64_t maxListedElements = 256;
 
-void listScalars(const Type& type, const std::string& path, int64_t offset, std::vector<Field>& scalars)
+void listScalars(const Field& part, std::vector<Field>& scalars)
 {
+    const Type& type = *part.type;
     if (type.isScalar()) {
-        scalars.push_back({path, offset, &type});
+        scalars.push_back(part);
     } else if (type.kind == Type::Kind::Array && type.element->bytes > 0) {
         const int64_t stride = type.element->bytes;
-        for (int64_t index = 0; index < std::min(type.bytes / stride, maxListedElements); ++index)
-            listScalars(*type.element, path + "[" + std::to_string(index) + "]", offset + index * stride, scalars);
+        for (int64_t index = 0; index < std::min(type.bytes / stride, maxListedElements); ++index) {
+            const std::string path = part.name + "[" + std::to_string(index) + "]";
+            listScalars({path, part.offset + index * stride, type.element, part.isNameable}, scalars);
+        }
     }
-    for (const Field& field : type.fields)
-        listScalars(*field.type, field.name.empty() ? path : path + "." + field.name, offset + field.offset, scalars);
+    for (const Field& field : type.fields) {
+        const std::string path = field.name.empty() ? part.name : part.name + "." + field.name;
+        listScalars({path, part.offset + field.offset, field.type, part.isNameable && field.isNameable}, scalars);
+    }
 }
 
 } // namespace
@@ -26,7 +31,7 @@ void listScalars(const Type& type, const std::string& path, int64_t offset, std:
 std::vector<Field> scalarsOf(const Type& type)
 {
     std::vector<Field> scalars;
-    listScalars(type, "", 0, scalars);
+    listScalars({.type = &type}, scalars);
     return scalars;
 }
 
