@@ -87,8 +87,10 @@ void settleSpelling(Node& node, const SourceMap& sources, const Macros& macros)
     const SourceRange written = node.range;
     node.range = sources.widened(written);
     if (node.range == sources.invocationAt(written.file, written.begin)) {
-        // Inside one invocation, only what is written out whole in an argument has text.
-        const bool mayBeArgument = written != node.range && written.begin < written.end && !node.isStatement();
+        // Inside one invocation, only what is written out whole in an argument has text, unless another build takes
+        // another argument.
+        const bool mayBeArgument = written != node.range && written.begin < written.end && !node.isStatement()
+            && !macros.choicesOf(node.range.text());
         const std::optional<std::string> spelled = mayBeArgument ? printFromParts(node) : std::nullopt;
         node.hasText = spelled && withoutSpaces(*spelled) == withoutSpaces(written.text());
         if (node.hasText)
