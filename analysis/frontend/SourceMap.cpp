@@ -1,15 +1,19 @@
 #include "SourceMap.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle {
 
 namespace {
 
-bool looksLikeMacro(std::string_view word)
+bool isInExpansion(CXSourceLocation location)
 {
-    const auto isLower = [](char character) { return character >= 'a' && character <= 'z'; };
-    return word.size() > 2 && !(word[0] >= '0' && word[0] <= '9') && std::ranges::none_of(word, isLower);
+    std::pair<CXFile, unsigned> spelled;
+    std::pair<CXFile, unsigned> placed;
+    clang_getSpellingLocation(location, &spelled.first, nullptr, nullptr, &spelled.second);
+    clang_getFileLocation(location, &placed.first, nullptr, nullptr, &placed.second);
+    return spelled != placed;
 }
 
 } // namespace
@@ -42,7 +46,14 @@ SourceRange SourceMap::pointAt(CXSourceLocation location)
     CXFile file = nullptr;
     unsigned offset = 0;
     clang_getFileLocation(location, &file, nullptr, nullptr, &offset);
-    const SourceFile* source = fileFor(file);
+    fileFor(file);
+    return userPointAt(file, offset);
+}
+
+SourceRange SourceMap::userPointAt(CXFile file, unsigned offset) const
+{
+    const auto known = m_files.find(file);
+    const SourceFile* source = known == m_files.end() ? nullptr : known->second;
     const int point = std::max(int(offset) - (source == &m_program.mainFile() ? m_addedBytes : 0), 0);
     return {source, point, point};
 }
@@ -50,7 +61,11 @@ SourceRange SourceMap::pointAt(CXSourceLocation location)
 SourceRange SourceMap::rangeOf(CXSourceRange range)
 {
     const SourceRange begin = pointAt(clang_getRangeStart(range));
-    const SourceRange end = pointAt(clang_getRangeEnd(range));
+    SourceRange end = pointAt(clang_getRangeEnd(range));
+    // An argument that one macro's body hands to another macro ends, for libclang, where the invocation begins.
+    const SourceRange invocation = invocationAt(end.file, end.end);
+    if (invocation && invocation.begin == end.end && isInExpansion(clang_getRangeEnd(range)))
+        end = invocation;
     return begin.file == end.file ? SourceRange{begin.file, begin.begin, end.end} : SourceRange{};
 }
 
@@ -106,48 +121,6 @@ SourceRange SourceMap::widened(SourceRange range) const
     if (last)
         range = {range.file, std::min(range.begin, last.begin), std::max(range.end, last.end)};
     return range;
-}
-
-bool SourceMap::canExpand(const SourceRange& invocation) const
-{
-    const auto& macros = m_program.outline.macros;
-    const auto namesOnlyItself = [&](std::string_view text) {
-        const std::vector<std::string_view> words = wordsIn(text);
-        return text.find('#') == std::string_view::npos
-            && std::none_of(words.begin() + 1, words.end(),
-                            [&](std::string_view word) { return macros.contains(word) || looksLikeMacro(word); });
-    };
-    const std::string_view name = wordsIn(invocation.text()).front();
-    return macros.count(name) == 1 && namesOnlyItself(invocation.text())
-        && namesOnlyItself(macros.find(name)->second.text());
-}
-
-SourceRange SourceMap::unseenCodeIn(const SourceRange& range) const
-{
-    const Outline& outline = m_program.outline;
-    for (const SourceRange& inactive : outline.inactive) {
-        if (inactive.overlaps(range))
-            return inactive;
-    }
-    std::vector<std::string_view> words = wordsIn(range.text());
-    std::set<std::string_view> macros;
-    for (size_t index = 0; index < words.size(); ++index) {
-        const std::string_view word = words[index];
-        if (word == "constexpr" && index > 0 && words[index - 1] == "if")
-            return range;
-        const auto definition = outline.macros.find(word);
-        if (definition == outline.macros.end() || !macros.insert(word).second)
-            continue;
-        std::ranges::copy(wordsIn(definition->second.text()), std::back_inserter(words));
-        const std::string otherDefinition = "#define" + std::string(word) + "(";
-        for (const SourceRange& inactive : outline.inactive) {
-            if (inactive.text().find(word) != std::string_view::npos
-                && withoutSpaces(inactive.text()).find(otherDefinition) != std::string::npos
-                && definition->second.text().substr(word.size()).starts_with('('))
-                return inactive;
-        }
-    }
-    return {};
 }
 
 } // namespace heddle

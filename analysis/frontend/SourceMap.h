@@ -13,6 +13,8 @@ public:
 
     const SourceFile* fileFor(CXFile file);
     SourceRange pointAt(CXSourceLocation location);
+    /// Nowhere unless the program already has the file, as it has all of the user's.
+    SourceRange userPointAt(CXFile file, unsigned offset) const;
     /// Where tokens stand: those of a macro's body at its invocation, those of an argument inside it.
     SourceRange rangeOf(CXSourceRange range);
     SourceRange rangeOf(CXCursor cursor) { return rangeOf(clang_getCursorExtent(cursor)); }
@@ -27,11 +29,6 @@ public:
     SourceRange invocationAt(const SourceFile* file, int offset) const;
     /// Grows a range over any invocation that it cuts.
     SourceRange widened(SourceRange range) const;
-
-    /// Whether spelling out an invocation would lose the name of no other macro.
-    bool canExpand(const SourceRange& invocation) const;
-    /// See Function::unseenCode.
-    SourceRange unseenCodeIn(const SourceRange& range) const;
 
 private:
     CXTranslationUnit m_unit;

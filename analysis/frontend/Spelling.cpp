@@ -65,29 +65,32 @@ NodePtr withoutText(const NodePtr& node, const SourceRange& edges, const SourceM
     return copy;
 }
 
-NodePtr asMacro(const NodePtr& expansion, const SourceMap& sources)
+NodePtr asMacro(const NodePtr& expansion, const Macros& macros)
 {
     return std::make_shared<const Node>(Node{.kind = Kind::Macro,
                                              .type = expansion->type,
                                              .text = std::string(wordsIn(expansion->range.text()).front()),
                                              .children = {expansion},
-                                             .integer = sources.canExpand(expansion->range),
+                                             .integer = macros.canExpand(expansion->range.text()),
                                              .id = -expansion->id,
                                              .range = expansion->range,
-                                             .hasText = true});
+                                             .hasText = true,
+                                             .isChoice = macros.choicesOf(expansion->range.text()).has_value()});
 }
 
 } // namespace
 
-void settleSpelling(Node& node, const SourceMap& sources)
+void settleSpelling(Node& node, const SourceMap& sources, const Macros& macros)
 {
     if (!node.range)
         return;
     const SourceRange written = node.range;
     node.range = sources.widened(written);
     if (node.range == sources.invocationAt(written.file, written.begin)) {
-        // Inside one invocation, only what is written out whole in an argument has text.
-        const bool mayBeArgument = written != node.range && written.begin < written.end && !node.isStatement();
+        // Inside one invocation, only what is written out whole in an argument has text, unless another build takes
+        // another argument.
+        const bool mayBeArgument = written != node.range && written.begin < written.end && !node.isStatement()
+            && !macros.choicesOf(node.range.text());
         const std::optional<std::string> spelled = mayBeArgument ? printFromParts(node) : std::nullopt;
         node.hasText = spelled && withoutSpaces(*spelled) == withoutSpaces(written.text());
         if (node.hasText)
@@ -107,7 +110,7 @@ void settleSpelling(Node& node, const SourceMap& sources)
         if (touchesMacro && !standsApart(node, index))
             settled[index] = withoutText(child, range, sources);
         else if (!child->hasText && range == sources.invocationAt(range.file, range.begin))
-            settled[index] = asMacro(child, sources);
+            settled[index] = asMacro(child, macros);
     }
     node.children = std::move(settled);
 }
