@@ -30,6 +30,14 @@ std::string contentsOf(const QString& path)
     return file.readAll().toStdString();
 }
 
+QString writeFile(const QString& path, const QByteArray& bytes)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size())
+        qFatal("cannot write %s", qPrintable(path));
+    return path;
+}
+
 QList<QStringList> argumentSetsOf(const std::string& source)
 {
     static const QRegularExpression line("^// args:(.*)$", QRegularExpression::MultilineOption);

@@ -10,6 +10,8 @@ namespace heddle::test {
 QString checkoutPath(const QString& relative);
 /// The .cu files of one folder in the checkout.
 QStringList programsIn(const QString& relativeFolder);
+/// Returns `path`.
+QString writeFile(const QString& path, const QByteArray& bytes);
 std::string contentsOf(const QString& path);
 /// The sets of arguments on a program's `// args: A | B` line.
 QList<QStringList> argumentSetsOf(const std::string& source);
