@@ -2,10 +2,53 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/cpu/CpuProgram.h"
 
+#include <QFileInfo>
 #include <QTest>
+#include <QtConcurrentRun>
 
 using namespace heddle;
 using namespace heddle::test;
+
+namespace {
+
+struct Expectation {
+    QStringList arguments;
+    ThreadOrder order;
+    QByteArray output;
+};
+
+/// Empty if every forced export of the program prints what the program does.
+QString problemWith(const QString& path)
+{
+    const std::string source = contentsOf(path);
+    const CpuProgram original(QByteArray::fromStdString(source));
+    // Only the last set of a trap or workload is small.
+    const QList<QStringList> sets = argumentSetsOf(source);
+    std::vector<Expectation> expectations;
+    for (const QStringList& arguments : path.contains("/shapes/") ? sets : sets.last(1)) {
+        for (const ThreadOrder order : {ThreadOrder::Ascending, ThreadOrder::Descending}) {
+            const CpuRun run = original.run(arguments, order);
+            if (run.exitCode != 0 || run.output.isEmpty())
+                return "the original fails with " + arguments.join(' ') + "\n" + run.errors;
+            expectations.push_back({arguments, order, run.output});
+        }
+    }
+
+    bool hasRunTunedKernel = false;
+    for (const Rewritten& exported : forcedExportsOf(path)) {
+        const CpuProgram tuned(QByteArray::fromStdString(exported.text));
+        for (const Expectation& expected : expectations) {
+            const CpuRun run = tuned.run(expected.arguments, expected.order);
+            if (run.exitCode != 0 || run.output != expected.output)
+                return describe(exported) + " differs with " + expected.arguments.join(' ') + "\n" + run.errors;
+            hasRunTunedKernel = hasRunTunedKernel || run.kernels.join(' ').contains("_tuned")
+                || exported.text.find("_tuned") == std::string::npos;
+        }
+    }
+    return hasRunTunedKernel ? "" : "no export ran a tuned kernel";
+}
+
+} // namespace
 
 class ExportsOnCpuTest : public QObject {
     Q_OBJECT
@@ -21,33 +64,20 @@ private slots:
     void agreeWithTheirOriginals()
     {
         QFETCH(QString, path);
-        const std::string source = contentsOf(path);
-        const CpuProgram original(QByteArray::fromStdString(source));
-        QVERIFY2(original.isBuilt(), qPrintable(original.buildLog()));
-        // Only the last set of a trap or workload is small.
-        const QList<QStringList> all = argumentSetsOf(source);
-        const QList<QStringList> sets = path.contains("/shapes/") ? all : all.last(1);
-
-        const std::vector<Rewritten> exports = forcedExportsOf(path);
-        QVERIFY(!exports.empty());
-        bool hasRunTunedKernel = false;
-        for (const Rewritten& exported : exports) {
-            const CpuProgram tuned(QByteArray::fromStdString(exported.text));
-            QVERIFY2(tuned.isBuilt(), qPrintable(describe(exported) + "\n" + tuned.buildLog()));
-            for (const QStringList& arguments : sets) {
-                for (const ThreadOrder order : {ThreadOrder::Ascending, ThreadOrder::Descending}) {
-                    const CpuRun expected = original.run(arguments, order);
-                    const CpuRun got = tuned.run(arguments, order);
-                    QVERIFY(expected.exitCode == 0 && !expected.output.isEmpty());
-                    QVERIFY2(got.exitCode == 0 && got.output == expected.output,
-                             qPrintable(describe(exported) + " with " + arguments.join(' ') + "\n" + got.errors));
-                    hasRunTunedKernel = hasRunTunedKernel || got.kernels.join(' ').contains("_tuned")
-                        || exported.text.find("_tuned") == std::string::npos;
-                }
-            }
+        // The time goes to compilers, so the next rows start now, on the other cores.
+        const QStringList paths = programsToRewrite();
+        for (const QString& next : paths.mid(paths.indexOf(path), QThread::idealThreadCount())) {
+            if (!m_problems.contains(next))
+                m_problems[next] = QtConcurrent::run(problemWith, next);
         }
-        QVERIFY(hasRunTunedKernel);
+        const QString problem = m_problems[path].result();
+        QVERIFY2(problem.isEmpty(), qPrintable(problem));
     }
+
+    void cleanupTestCase() { QThreadPool::globalInstance()->waitForDone(); }
+
+private:
+    QHash<QString, QFuture<QString>> m_problems;
 };
 
 QTEST_GUILESS_MAIN(ExportsOnCpuTest)

@@ -31,6 +31,11 @@ add_custom_target(heddle_cpu_prelude DEPENDS ${prelude})
 # With GCC 12's sanitizer, a position-independent program can be loaded where the sanitizer wants its heap.
 set(buildFlags ${compileFlags} -include heddle_cpu/Prelude.h -Winvalid-pch -no-pie
     $<TARGET_FILE:heddle_cpu_runtime> $<TARGET_FILE:Boost::context>)
+# The default linker takes a third of a small program's build.
+find_program(HEDDLE_CPU_LINKER ld.gold)
+if(HEDDLE_CPU_LINKER)
+    list(APPEND buildFlags -fuse-ld=gold)
+endif()
 list(JOIN buildFlags "|" buildFlags)
 
 add_library(heddle_cpu_runner STATIC CpuProgram.cpp CpuProgram.h Translation.cpp Translation.h)
