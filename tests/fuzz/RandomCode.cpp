@@ -53,7 +53,9 @@ std::string RandomCode::statement()
     }
     if (!m_isPlain && m_dice.chance(12))
         return jump();
-    if (m_dice.chance(10))
+    if (m_dice.chance(m_isPlain ? 6 : 25))
+        return idiom();
+    if (m_dice.chance(16))
         return atomic();
     if (m_dice.chance(20)) {
         const std::string value = real();
@@ -136,6 +138,38 @@ std::string RandomCode::reduction()
     if (usesLocal)
         return fmt::format("REAL {0} = 0;\n{1}{2} {3} {0};\n", sum, text, result, m_dice.oneOf({"=", "+="}));
     return m_dice.chance(50) ? sum + m_dice.oneOf({" = 0;\n", " *= @alpha;\n"}) + text : text;
+}
+
+std::string RandomCode::idiom()
+{
+    // {0} is a new name, {1} a value, {2} the thread's element, {3} a condition and {4} a small integer.
+    std::vector<std::string> forms{
+        "REAL {0}[3];\nfor (int j = 0; j < 3; j++) {0}[j] = j * {1};\n{2} += {0}[cell % 3];\n",
+        "REAL {0}[2] = {{0, 0}};\n{0}[x & 1] = {1};\n{2} += {0}[0] - {0}[1] / 2;\n",
+        "REAL *{0} = &{2}, {0}b = {1};\n*{0} += {0}b;\n",
+        "REAL &{0} = {2};\nfor (int j = 0; j < @m; j++) {0} += @w[j] * {1};\n",
+        "const REAL *{0} = @b + x * @m;\nfor (int j = 0; j < @m; j++) {2} += *{0}++;\n",
+        "REAL {0} = 1;\nif ({3}) {0} = {1};\nfor (int j = 0; j < @m; j++) {2} += {0} * @w[j];\n",
+        "REAL {0} = 0;\nblend(&{0}, {1});\n{2} += {0};\n",
+        "int {0} = 0;\nadvance({0}, {4});\nfor (int j = 0; j < {0}; j++) {2} += @w[j % 4];\n",
+        "int {0} = 0;\nfor (int j = 0; j < @m; j++) if (@a[cell] < @w[j]) {0}++;\n{2} += {0};\n",
+        "int {0} = 0;\nif ({3} && ++{0} > 0) {2} += 1;\n{2} += {0};\n",
+        "int {0} = @m;\nwhile ({0}-- > 0) {2} += @w[{0}] * {1};\n{2} += {0};\n",
+        "int {0} = 0;\ndo {{\n{2} += {1};\n}} while (++{0} < (int)({4}));\n",
+        "for (int {0} = 0; {0} < @m; {0}++) {{\n{2} += @w[{0}];\nif ({3}) {0}++;\n}}\n",
+        "for (int {0} = 0, j = @m; {0} < j; {0}++, j--) {2} += @w[{0}] * @w[j];\n",
+        "switch ({4}) {{\ncase 0: {2} += 1;\ncase 1: {2} += {1}; break;\ndefault: {2} /= 2;\n}}\n",
+        "float2 {0} = make_float2({1}, 1); // a pair\n{0}.y += x;\n{2} += {0}.x / {0}.y;\n",
+        "unsigned char {0} = 250 + x;\nfor (int j = 0; j < @m; j++) {0} += 3;\n{2} += {0} / 64;\n",
+        "{{\nREAL {0} = {1};\n{{\nint x = 2, i = 1;\n{0} += x + i;\n}}\n{2} += {0} * x;\n}}\n",
+        "int {0} = @m;\nif ({3}) {0} /= 2;\nfor (int j = 0; j < {0}; j++) {2} += @w[j];\n",
+        "@w[0] > 0 ? {2} += {1} : {2} -= 1;\n"};
+    if (!m_isPlain)
+        forms.insert(forms.end(), {"@alpha *= 0.9f;\n{2} += @alpha;\n", "if ({3}) @alpha = -@alpha;\n"});
+    const std::string form = m_dice.oneOf(forms);
+    const std::string value = real(1);
+    const std::string test = condition();
+    return fmt::format(fmt::runtime(form), fmt::format("t{}", ++m_names), value, m_cell, test, integer());
 }
 
 std::string RandomCode::atomic()

@@ -41,6 +41,8 @@ private:
     std::string loop();
     std::string loopHeader(const Counter& counter);
     std::string reduction();
+    /// A few lines in one of the many other ways that people write.
+    std::string idiom();
     std::string atomic();
     std::string jump();
     std::string rowElement(const std::string& array);

@@ -23,6 +23,7 @@ __constant__ float table[4] = {0.5f, -0.25f, 0.75f, 0.3f};
 
 __device__ float mix(float p, float q) { return 0.75f * p + 0.25f * q; }
 __device__ float larger(float p, float q) { if (p > q) return p; return q; }
+__device__ void advance(int &count, int step) { count += step; }
 __device__ int lane() { return threadIdx.x % 32; }
 template <class T> __device__ T load(const T *array, int index) { return array[index]; }
 template <class T> __device__ void blend(T *target, float value) { *target = *target / 2 + value; }

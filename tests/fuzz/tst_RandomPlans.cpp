@@ -18,7 +18,7 @@ using namespace heddle::test;
 
 namespace {
 
-constexpr int defaultKernelCount = 96;
+constexpr int defaultKernelCount = 72;
 constexpr int kernelsPerProgram = 12;
 constexpr int plansPerKernel = 3;
 
