@@ -17,6 +17,7 @@ RandomCode::RandomCode(Dice& dice)
           {"atomicAdd", "atomicAdd", "atomicAdd", "atomicSub", "atomicMax", "atomicMin", "atomicOr", "atomicXor"}))
     , m_areRowsInterleaved(dice.chance(50))
     , m_isPlain(dice.chance(50))
+    , m_readsAliases(dice.chance(40))
 {
 }
 
@@ -239,7 +240,9 @@ std::string RandomCode::real(int depth)
     }
     if (!locals.empty() && m_dice.chance(30))
         return "0.5f * " + m_dice.oneOf(locals);
-    if (m_dice.chance(18))
+    if (m_readsAliases && m_dice.chance(55))
+        return "0.25f * " + (m_dice.chance(65) ? "@prev[cell]" : rowElement("@old"));
+    if (m_dice.chance(12))
         return "0.25f * " + m_dice.oneOf({m_cell, "@prev[cell]", rowElement("@rows"), rowElement("@old")});
     return m_dice.chance(15) ? "(REAL)(" + integer() + ")" : input();
 }

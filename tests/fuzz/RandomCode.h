@@ -57,6 +57,7 @@ private:
     std::string m_atomic;
     bool m_areRowsInterleaved;
     bool m_isPlain; ///< without jumps and bare builtins, which would make most rewrites refuse most kernels
+    bool m_readsAliases; ///< often, so that a missing test for overlap shows
     int m_depth = 0;
     int m_loopDepth = 0; ///< of loops that a thread may leave on its own
     int m_names = 0;

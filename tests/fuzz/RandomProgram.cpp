@@ -174,7 +174,7 @@ private:
     {
         const bool mayAlias = !parameter.alias.empty()
             && std::ranges::count(m_parameters, wordsIn(parameter.alias).front(), &Parameter::name) > 0;
-        if (!mayAlias || m_dice.chance(parameter.name == "a" ? 85 : 35))
+        if (!mayAlias || m_dice.chance(parameter.name == "a" ? 85 : 20))
             return parameter.name;
         return m_dice.chance(20) ? parameter.alias : fmt::format("aliases ? {} : {}", parameter.alias, parameter.name);
     }
