@@ -16,6 +16,8 @@ Result<std::string> readSource(const std::string& path)
         return Error{fmt::format("{}: is larger than the limit of {} MiB", path, maxSourceBytes >> 20)};
     if (text.find('\0') != std::string::npos)
         return Error{fmt::format("{}: holds zero bytes, so it is binary or UTF-16; save it as UTF-8", path)};
+    if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
+        return Error{fmt::format("{}: its lines end with CR alone; save it with LF or CRLF", path)};
     return text;
 }
 

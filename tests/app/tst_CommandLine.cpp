@@ -42,6 +42,7 @@ private slots:
         writeFile(m_folder.filePath("binary.cu"), QByteArray("\177ELF\2\1\1\0\0", 9));
         writeFile(m_folder.filePath("wide.cu"),
                   QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(smallProgram)));
+        writeFile(m_folder.filePath("mac.cu"), QByteArray(smallProgram).replace('\n', '\r'));
         writeFile(m_folder.filePath("huge.cu"), QByteArray((16 << 20) + 1, ' '));
         QVERIFY(QDir(m_folder.path()).mkdir("folder.cu"));
         for (const QString& path : programsIn("tests/programs/faults"))
@@ -69,6 +70,7 @@ private slots:
         QTest::newRow("analyze folder.cu") << 1 << "folder.cu: cannot be read";
         QTest::newRow("rewrite binary.cu -o out.cu") << 1 << "binary.cu: holds zero bytes";
         QTest::newRow("analyze wide.cu") << 1 << "UTF-16; save it as UTF-8";
+        QTest::newRow("analyze mac.cu") << 1 << "mac.cu: its lines end with CR alone";
         QTest::newRow("tune huge.cu") << 1 << "huge.cu: is larger than the limit of 16 MiB";
         QTest::newRow("analyze a.cu --device abacus") << 1 << "abacus";
         QTest::newRow("tune a.cu -o absent/out.cu") << 1 << "absent/out.cu: cannot be written";
