@@ -40,6 +40,23 @@ struct PrivateTable {
 /// `i` of `atomicAdd(&a[i], ...)` or `atomicAdd(a + i, ...)`; null for `atomicAdd(a, ...)`.
 NodePtr indexAddedAt(const Node& atomicCall);
 
+/// A load that the block makes together, ahead of the loop that uses it.
+struct StagedLoad {
+    std::set<int> ids; ///< of its lvalues
+    std::string key; ///< their text
+    std::string stem; ///< for the names of its variables
+    std::string typeWitness; ///< an expression of its type that names only a parameter
+    int64_t bytes = 0;
+    bool isContiguous = false; ///< each iteration takes the next element
+    bool runsAlongLoop = false; ///< iterations lie closer together in memory than threads do
+    std::array<bool, 3> variesOn{}; ///< by logical axis
+};
+
+struct Staging {
+    int64_t depth = 0;
+    std::map<int, std::vector<StagedLoad>> loops; ///< by the loop's id
+};
+
 /// A kernel as one launch site will run it, with the rewrites of a plan applied so far.
 /// The body stays that of one logical thread. How threads meet the hardware is noted beside it, and realised last.
 struct Draft {
@@ -61,6 +78,8 @@ struct Draft {
     std::optional<ThreadMapping> mapping;
     std::optional<ThreadMerge> merge;
     std::vector<PrivateTable> tables;
+    Staging staging;
+    int residentBlocks = 0; ///< the second of the launch bounds; 0 for none
     std::vector<std::string> changes; ///< phrases for the export's comment
 
     // Guards are in terms of the kernel's parameters and these two, which are the site's own.

@@ -1,6 +1,7 @@
 #include "Jam.h"
 
 #include "JamStatements.h"
+#include "StagedLoop.h"
 #include "Uniformity.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Scalar.h"
@@ -66,7 +67,11 @@ public:
             if (!isHarmless(*statement))
                 own.insert(statement->get());
         }
-        m_uniformity.emplace(statements, own, *m_placement.item, escaped);
+        // Around a staged loop, whose barriers the whole block must reach, shared means shared by the block.
+        std::set<const Variable*> varying = escaped;
+        for (const NodePtr& coordinate : isStaged() ? m_placement.coordinates : Statements())
+            varying.insert(coordinate->child(0)->variable.get());
+        m_uniformity.emplace(statements, own, *m_placement.item, varying);
         for (const VariablePtr& parameter : m_draft.kernel->parameters) {
             if (m_uniformity->varies(*parameter))
                 return Refusal{parameter->nameRange,
@@ -87,6 +92,8 @@ public:
             if (m_declaredInList.contains(variable) && (loops.size() > 1 || escaped.contains(variable)))
                 m_arrays.insert(variable);
         }
+        if (m_stagedCount < m_draft.staging.loops.size())
+            refuse({m_draft.kernel->nameRange, "not every thread of a block runs the staged loop alike"});
         m_isCounting = false;
         std::string text = spell(entry, own, remainder);
         if (m_refusal)
@@ -95,6 +102,8 @@ public:
     }
 
 private:
+    bool isStaged() const { return !m_draft.staging.loops.empty(); }
+
     void refuse(const Refusal& refusal) { m_refusal = m_refusal.value_or(refusal); }
 
     std::string printed(const NodePtr& node)
@@ -132,6 +141,8 @@ private:
         }
         addLine(text, fmt::format("bool {}[{}] = {{}};\nint {} = 0;", m_isLive, count, m_liveCount));
         addLine(text, forEachItem(alone, "", fmt::format("{}[{}] = true;\n{}++;", m_isLive, item, m_liveCount)));
+        if (isStaged())
+            return text + fmt::format("\n\nif (__syncthreads_or({})) {}", m_liveCount, braced(spellList(remainder)));
         // Compiled twice: where all items are live, nothing stands between their statements.
         return text
             + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3} == {4})\n{5}{0}(true);\nelse if ({3} "
@@ -150,16 +161,38 @@ private:
         });
     }
 
+    std::string skipOfDeadItems() const
+    {
+        if (m_isLive.empty() || m_runsDeadItems)
+            return {};
+        return fmt::format("if ({}!{}[{}]) continue;", isStaged() ? "" : "!" + m_allLive + " && ", m_isLive, m_placement.item->name);
+    }
+
+    std::string spellStaged(const NodePtr& statement)
+    {
+        const auto body = [&](const NodePtr& written, bool mayRunDeadItems) {
+            const bool outer = std::exchange(m_runsDeadItems, mayRunDeadItems);
+            const Refusable<Statements> statements = statementsOf(written);
+            if (!statements)
+                refuse(statements.error());
+            std::string text = braced(statements ? spellList(*statements) : "");
+            m_runsDeadItems = outer;
+            return text;
+        };
+        const JamCalls calls{[&](const NodePtr& node) { return printed(node); },
+                             [&](const Statements& statements) { return forEachItem(statements, skipOfDeadItems(), ""); }, body};
+        m_stagedCount += m_isCounting ? 1 : 0;
+        return spellStagedLoop(m_draft, m_placement, unwrapped(statement), statement->is(Kind::Pragma) ? statement->text : "", calls);
+    }
+
     std::string spellList(const Statements& statements)
     {
         std::string text;
         Statements alone;
         Statements comments;
         const auto flush = [&] {
-            const std::string skip = m_isLive.empty()
-                ? ""
-                : fmt::format("if (!{} && !{}[{}]) continue;", m_allLive, m_isLive, m_placement.item->name);
-            addLine(text, alone.empty() ? "" : forEachItem(alone, skip, ""));
+            
+            addLine(text, alone.empty() ? "" : forEachItem(alone, skipOfDeadItems(), ""));
             alone.clear();
             for (const NodePtr& comment : std::exchange(comments, {}))
                 addLine(text, comment->text);
@@ -169,7 +202,8 @@ private:
                 comments.push_back(statement);
             } else if (m_uniformity->hasSharedControl(statement)) {
                 flush();
-                addLine(text, printed(withJammedParts(statement)));
+                const bool isStagedLoop = m_draft.staging.loops.contains(unwrapped(statement)->id);
+                addLine(text, isStagedLoop ? spellStaged(statement) : printed(withJammedParts(statement)));
             } else if (m_uniformity->isShared(statement)) {
                 flush();
                 addLine(text, printed(statement));
@@ -246,8 +280,8 @@ private:
             return nullptr;
         }
         addLine(declarations,
-                fmt::format("{}{}{}[{}]{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                            declaration->variable->name, m_placement.itemCount->name, declarator->after));
+                fmt::format("{}{}{}[{}]{}{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
+                            declaration->variable->name, m_placement.itemCount->name, declarator->after, isStaged() ? " = {}" : ""));
         const NodePtr& value = declaration->child(0);
         const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
         return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))
@@ -291,6 +325,8 @@ private:
     std::string m_liveCount;
     std::string m_allLive;
     std::string m_runItems;
+    bool m_runsDeadItems = false;
+    size_t m_stagedCount = 0;
     bool m_isCounting = true;
     int m_loopCount = 0;
     std::map<const Variable*, std::set<int>> m_loopsOf; ///< the loops over items that name each variable

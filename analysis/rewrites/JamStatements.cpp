@@ -126,7 +126,10 @@ Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> stateme
                        return node->is(Kind::Declare) && taken.contains(node->variable->name);
                    });
         };
-        if (std::ranges::any_of(*inner, clashes))
+        const auto doesNothing = [](const NodePtr& statement) {
+            return statement->is(Kind::Return) || statement->is(Kind::Empty) || statement->is(Kind::Verbatim);
+        };
+        if (std::ranges::any_of(*inner, clashes) || std::ranges::all_of(*inner, doesNothing))
             return statements;
         *place = build::ifThen(build::unary("!", guard->child(0), types::boolean()), build::returnNothing());
         statements.insert(place + 1, inner->begin(), inner->end());

@@ -284,6 +284,6 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
 
 } // namespace
 
-const Rewrite loopToGrid{"loop-to-grid", "Turn a loop into a grid axis", prepare, apply};
+const Rewrite loopToGrid{"loop-to-grid", "Turn a loop into a grid axis", prepare, apply, Rewrite::Role::Structural};
 
 } // namespace heddle

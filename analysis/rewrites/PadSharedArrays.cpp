@@ -294,6 +294,6 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
 
 } // namespace
 
-const Rewrite padSharedArrays{"pad", "Pad shared arrays", prepare, apply};
+const Rewrite padSharedArrays{"pad", "Pad shared arrays", prepare, apply, Rewrite::Role::Enabling};
 
 } // namespace heddle

@@ -30,7 +30,7 @@ const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &readOnlyLoads, &loopToGrid,
-        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
+        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape, &stageLoads, &launchBounds,
     };
     return rewrites;
 }

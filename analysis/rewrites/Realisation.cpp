@@ -47,12 +47,9 @@ TableCode realiseTables(Draft& draft, const std::string& unit)
     TableCode code;
     if (draft.tables.empty())
         return code;
-    const size_t axisCount = draft.mapping->axes.size();
-    const std::string rank = axisCount == 1 ? "threadIdx.x"
-        : axisCount == 2                    ? "threadIdx.y * blockDim.x + threadIdx.x"
-                                            : "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x";
-    const std::string threads =
-        std::string("blockDim.x") + (axisCount > 1 ? " * blockDim.y" : "") + (axisCount > 2 ? " * blockDim.z" : "");
+    const std::string rank = rankInBlock(*draft.mapping);
+    const std::string threads = draft.freshName("blockThreads");
+    code.opening = fmt::format("\nconstexpr int {} = {};", threads, volumeOf(draft.mapping->block));
     const std::string entry = draft.freshName("entry");
     const std::string amount = draft.freshName("amount");
     for (const PrivateTable& table : draft.tables) {
@@ -98,7 +95,7 @@ std::string indentUnitOf(const Function& kernel)
 Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
 {
     const std::string unit = indentUnitOf(*draft.kernel);
-    const bool isJammed = draft.merge || !draft.tables.empty() || (draft.mapping && volumeOf(draft.mapping->items) > 1);
+    const bool isJammed = draft.merge || !draft.tables.empty() || !draft.staging.loops.empty() || (draft.mapping && volumeOf(draft.mapping->items) > 1);
     const std::set<const Variable*> escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>();
     Realisation real;
     const ThreadPlacement placement = placeThreads(draft, real, isJammed);

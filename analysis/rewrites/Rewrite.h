@@ -42,5 +42,7 @@ extern const Rewrite axisOrder;
 extern const Rewrite coarsenThreads;
 extern const Rewrite mergeThreads;
 extern const Rewrite launchShape;
+extern const Rewrite stageLoads;
+extern const Rewrite launchBounds;
 
 } // namespace heddle

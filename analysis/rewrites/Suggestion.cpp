@@ -24,11 +24,11 @@ std::vector<Suggestion> suggestRewrites(const Program& program)
                                   .rewritesToTry = {std::string(rewrite->id)}};
             if (rewrite == &privateAtomics)
                 suggestion.rewritesToTry.emplace_back(coarsenThreads.id);
-            if (rewrite == &coarsenThreads)
+            if (rewrite == &coarsenThreads || rewrite == &stageLoads)
                 suggestion.rewritesToTry.insert(
                     suggestion.rewritesToTry.end(),
                     {std::string(restrictPointers.id), std::string(registerAccumulators.id)});
-            if (rewrite == &axisOrder || rewrite == &coarsenThreads || rewrite == &privateAtomics)
+            if (rewrite->role == Rewrite::Role::Structural)
                 suggestion.rewritesToTry.emplace_back(launchShape.id);
             suggestions.push_back(std::move(suggestion));
         }

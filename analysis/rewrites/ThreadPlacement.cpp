@@ -2,6 +2,7 @@
 
 #include "LogicalThreads.h"
 #include "analysis/ir/Build.h"
+#include "analysis/ir/Printer.h"
 
 #include <algorithm>
 
@@ -154,6 +155,8 @@ private:
     {
         const NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)),
                                      builtin("threadIdx", hardware));
+        std::string& place = m_placement.placeInBlock[hardware];
+        place = describe(builtin("threadIdx", hardware));
         if (!m_items[hardware])
             return plain;
         NodePtr own = use(m_placement.item);
@@ -161,9 +164,12 @@ private:
             own = m_items[lower] ? binary("/", own, m_items[lower]) : own;
         if (std::any_of(m_items.begin() + hardware + 1, m_items.end(), std::identity()))
             own = binary("%", own, m_items[hardware]);
-        if (hardware > 0)
+        if (hardware > 0) {
+            place = describe(binary("+", binary("*", signedBuiltin("threadIdx", hardware), m_items[hardware]), own));
             return binary("+", binary("*", build::cast(types::int32(), plain), m_items[hardware]), own);
+        }
         const NodePtr width = defineConstant("blockWidth", m_draft.mapping->block[0]);
+        place = describe(binary("+", signedBuiltin("threadIdx", 0), binary("*", own, width)));
         const NodePtr first =
             binary("+", binary("*", binary("*", builtin("blockIdx", 0), width), m_items[0]), builtin("threadIdx", 0));
         return binary("+", build::cast(types::int32(), first), binary("*", own, width));
@@ -246,6 +252,13 @@ ThreadPlacement placeThreads(Draft& draft, Realisation& real, bool hasItems)
 {
     Placer placer(draft, real, hasItems);
     return draft.mapping ? placer.map() : draft.merge ? placer.merge() : ThreadPlacement();
+}
+
+std::string rankInBlock(const ThreadMapping& mapping)
+{
+    constexpr std::array ranks{"threadIdx.x", "threadIdx.y * blockDim.x + threadIdx.x",
+                               "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x"};
+    return ranks.at(mapping.axes.size() - 1);
 }
 
 } // namespace heddle

@@ -23,6 +23,8 @@ std::vector<TextEdit> kernelEdits(const Draft& draft, const std::string& name)
     std::string bounds;
     if (real.maxThreads > threadsThatAlwaysFit)
         bounds = fmt::format("__launch_bounds__({}) ", real.maxThreads);
+    if (draft.residentBlocks > 0)
+        bounds = fmt::format("__launch_bounds__({}, {}) ", real.maxThreads, draft.residentBlocks);
     if (real.block && kernel.launchBounds) {
         const int next = skipTrivia(kernel.range.file->text(), kernel.launchBounds.end);
         edits.push_back({kernel.launchBounds.begin, next, ""});

@@ -2,16 +2,21 @@
 //                                                      for (int k = 0; k < n; k++)
 //
 // More loads are in flight for each thread. The compiler adds the remainder, and keeps the order of operations.
-// It applies to the innermost `for` loops of the kernel's own body that have no pragma yet.
+// It applies to the innermost `for` loops of the kernel's own body that have no pragma yet. The setting `fixed`
+// instead unrolls every short loop of constant length in full.
 
 #include "Rewrite.h"
 #include "analysis/ir/Build.h"
+
+#include <algorithm>
 
 namespace heddle {
 
 namespace {
 
 using Kind = Node::Kind;
+
+constexpr int64_t maxFixedSpan = 64;
 
 NodePtr withPragmas(const NodePtr& body, const std::string& directive)
 {
@@ -24,22 +29,56 @@ NodePtr withPragmas(const NodePtr& body, const std::string& directive)
     });
 }
 
+/// Marks every loop whose header holds only constants, however deeply they nest.
+NodePtr withFixedLoopsUnrolled(const Draft& draft)
+{
+    const auto isFixed = [](const NodePtr& loop) {
+        const Variable* counter = loop->child(2) ? assignedVariable(*unwrapped(loop->child(2))) : nullptr;
+        const auto mayVary = [&](const NodePtr& node) { return node->is(Kind::Builtin) || (node->variable && node->variable.get() != counter); };
+        return counter && loop->child(0) && loop->child(1) && std::none_of(loop->children.begin(), loop->children.end() - 1, [&](const NodePtr& part) { return findNode(part, mayVary); });
+    };
+    const std::vector<Loop> loops = draft.facts().loops;
+    const auto isShort = [&](const NodePtr& loop) {
+        const auto known = std::ranges::find(loops, loop->id, [](const Loop& one) { return one.node->id; });
+        const std::optional<int64_t> span = known == loops.end() ? std::nullopt : (known->bound - known->start).evaluate([](const Atom& atom) {
+            return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
+        });
+        return span && std::abs(*span) <= maxFixedSpan;
+    };
+    return replaceBottomUp(draft.body, [&](const NodePtr& node) {
+        if (node->is(Kind::Pragma) && node->child(0)->is(Kind::Pragma))
+            return withChildren(node, node->child(0)->children);
+        return node->is(Kind::For) && node->hasText && isFixed(node) && isShort(node) ? build::pragma("#pragma unroll", node) : node;
+    });
+}
+
+NodePtr firstNewPragma(const NodePtr& body)
+{
+    return findNode(body, [](const NodePtr& node) { return node->is(Kind::Pragma) && node->id == 0; });
+}
+
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const NodePtr first = findNode(withPragmas(draft.body, ""),
-                                   [](const NodePtr& node) { return node->is(Kind::Pragma) && node->id == 0; });
-    if (!first)
+    const NodePtr innermost = firstNewPragma(withPragmas(draft.body, ""));
+    const NodePtr fixed = firstNewPragma(withFixedLoopsUnrolled(draft));
+    if (!innermost && !fixed)
         return Refusal{draft.kernel->nameRange, "the kernel's own body has no innermost 'for' loop without a pragma"};
-    const SourceRange& loop = first->child(0)->range;
-    return Offer{.range = {loop.file, loop.begin, loop.begin + 3},
-                 .description = "unroll the innermost loop, so that more loads are in flight",
-                 .settings = {"8", "16", "32", "64", "4", "2"}};
+    const SourceRange& loop = (innermost ? innermost : fixed)->child(0)->range;
+    Offer offer{.range = {loop.file, loop.begin, loop.begin + 3},
+                .description = "unroll the innermost loop, so that more loads are in flight",
+                .settings = {}};
+    if (innermost)
+        offer.settings = {"8", "16", "32", "64", "4", "2"};
+    if (fixed)
+        offer.settings.insert(offer.settings.begin() + (innermost ? 1 : 0), "fixed");
+    return offer;
 }
 
 Refusable<Draft> apply(Draft draft, const std::string& factor)
 {
-    draft.body = withPragmas(draft.body, "#pragma unroll " + factor);
-    draft.changes.push_back("unrolled " + factor + " times");
+    const bool isFull = factor == "fixed";
+    draft.body = isFull ? withFixedLoopsUnrolled(draft) : withPragmas(draft.body, "#pragma unroll " + factor);
+    draft.changes.push_back(isFull ? "loops of fixed length unrolled" : "unrolled " + factor + " times");
     return draft;
 }
 

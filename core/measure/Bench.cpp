@@ -3,6 +3,7 @@
 #include "Perturbation.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 
 namespace heddle {
@@ -10,6 +11,7 @@ namespace heddle {
 namespace {
 
 constexpr int selfChecks = 3;
+constexpr double raggedShare = 0.7;
 // A few runs see only part of the original's spread.
 constexpr double spreadMargin = 2;
 // A variant gets this many times the original's time, and at least a margin for the check itself.
@@ -85,6 +87,15 @@ Result<Done, Bench::Unfit> Bench::calibrate()
     return Done{};
 }
 
+/// A tolerance applies to numbers only, so other data beside them must not vary.
+bool Bench::holdsOnlyFloats(size_t region) const
+{
+    double share = 0;
+    for (const FloatField& field : m_load.floats)
+        share += field.region == region ? double(field.bytes) / double(field.stride) : 0;
+    return share > 0.999;
+}
+
 Result<Bench::Expectation> Bench::expectationFor(Trial trial)
 {
     m_device.use(m_load);
@@ -106,7 +117,7 @@ Result<Bench::Expectation> Bench::expectationFor(Trial trial)
             return Error{"the original fails when it is replayed: " + again.error().message};
         for (size_t index = 0; index < again->regions.size(); ++index) {
             const Outcome::OfRegion& region = again->regions[index];
-            if (region.hash != first->regions[index].hash && !(mayVary && region.floatCount > 0))
+            if (region.hash != first->regions[index].hash && !(mayVary && holdsOnlyFloats(index)))
                 return Error{
                     "the original gives other results each time it runs, so its threads race or read the clock"};
             expectation.tolerances[index] = std::max(expectation.tolerances[index], spreadMargin * region.distance);
@@ -142,8 +153,9 @@ std::optional<LaunchValues> Bench::launchOf(const Draft& draft, Trial trial) con
     if (trial != Trial::Captured)
         original.arguments = perturbedArguments(*draft.kernel, original.arguments);
     if (trial == Trial::Ragged) {
+        const double share = std::pow(raggedShare, 1.0 / double(std::max<ptrdiff_t>(3 - std::ranges::count(original.grid, 1), 1)));
         for (uint32_t& blocks : original.grid)
-            blocks = std::max(blocks - 1, 1U);
+            blocks = uint32_t(blocks * share) | 1;
     }
     return evaluateLaunch(draft, original, [&](uint64_t address) -> std::optional<uint64_t> {
         const auto region =
@@ -183,8 +195,7 @@ Result<double, Rejection> Bench::check(const Variant& variant, Trial trial)
         return rejectionFor(outcome.error());
     for (size_t index = 0; index < tolerances.size(); ++index) {
         const Outcome::OfRegion& region = outcome->regions[index];
-        const bool agrees = tolerances[index] > 0 ? region.distance <= tolerances[index]
-                                                  : region.hash == expected->second.outcome.regions[index].hash;
+        const bool agrees = tolerances[index] > 0 ? region.distance <= tolerances[index] : region.hash == expected->second.outcome.regions[index].hash;
         if (!agrees)
             return Rejection{
                 Verdict::Wrong,
@@ -193,11 +204,11 @@ Result<double, Rejection> Bench::check(const Variant& variant, Trial trial)
     return outcome->ms;
 }
 
-Result<Timings, Rejection> Bench::time(const std::vector<const Variant*>& variants, uint32_t rounds)
+Result<Timings, Rejection> Bench::time(const std::vector<const Variant*>& variants, uint32_t rounds, Trial trial)
 {
     Time request{.rounds = rounds};
     for (const Variant* variant : variants)
-        request.launches.push_back(replayOf(*variant, Trial::Captured));
+        request.launches.push_back(replayOf(*variant, trial));
     m_device.use(m_load);
     auto timings = m_device.time(request, deadlineFor(variants.size() * rounds));
     if (!timings)

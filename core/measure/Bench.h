@@ -19,7 +19,7 @@ public:
     enum class Trial : uint8_t {
         Captured,
         Perturbed,
-        Ragged, ///< perturbed, and with a block fewer on each axis, so that tuned blocks overhang the extent
+        Ragged, ///< perturbed, on about 70% of the grid with odd counts of blocks, so that tuned blocks overhang it
     };
 
     Bench(ReplayDevice& device, Variant original, std::vector<VariablePtr> variables, const Snapshot& snapshot,
@@ -39,7 +39,8 @@ public:
     /// Gives the launch's time in milliseconds. A trial that the original itself fails passes without a run.
     Result<double, Rejection> check(const Variant& variant, Trial trial);
     /// Interleaves the variants, which must have passed a check.
-    Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds);
+    Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds, Trial trial = Trial::Captured);
+    bool canRun(Trial trial) const { return m_expected.contains(trial); }
 
     const Snapshot& snapshot() const { return m_load.snapshot; }
     double originalMs() const { return m_originalMs; }
@@ -53,6 +54,7 @@ private:
     };
 
     Result<Expectation> expectationFor(Trial trial);
+    bool holdsOnlyFloats(size_t region) const;
     void noteWeakResults(const Outcome& outcome);
     Launch replayOf(const Variant& variant, Trial trial);
     Worker::Seconds deadlineFor(size_t launches) const;

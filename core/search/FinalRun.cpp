@@ -21,7 +21,7 @@ RunComparison replayOnly(const std::string& reason)
 
 } // namespace
 
-RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported, bool mayVary,
+RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported, 
                           const std::function<Result<ProgramRun>()>& rerunOriginal)
 {
     // What a program prints often holds its own timings, so it counts only where there is nothing better.
@@ -32,8 +32,6 @@ RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported
         return {FinalCheck::Same, "The export was built and run: the host read the same bits from the device."};
     if (reads.empty() && original.outputHash == exported.outputHash)
         return {FinalCheck::Same, "The export was built and run: it printed the same."};
-    if (mayVary)
-        return replayOnly("floating-point atomics make them vary from run to run");
 
     const Result<ProgramRun> again = rerunOriginal();
     if (!again)

@@ -89,6 +89,10 @@ std::vector<Plan> PlanSpace::seeds()
     for (const Plan& structure : structures)
         plans.push_back(with(structure, launchShape, ""));
     plans.push_back(with(plans.front(), unrollLoops, ""));
+    for (const Plan& plan : std::vector(plans)) {
+        if (std::ranges::count(settingsOf(plan, unrollLoops), "fixed") > 0)
+            plans.push_back(with(plan, unrollLoops, "fixed"));
+    }
     plans.insert(plans.end(), singles.begin(), singles.end());
     return plans;
 }

@@ -3,6 +3,7 @@
 #include "core/measure/Statistics.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace heddle {
@@ -19,7 +20,8 @@ constexpr double clearLossMarginMs = 0.01;
 constexpr double untunedStructureFactor = 2.5;
 constexpr size_t maxStructures = 3;
 constexpr std::chrono::milliseconds pollInterval{5};
-constexpr size_t fastestFinalists = 4;
+constexpr size_t fastestFinalists = 6;
+constexpr double smallerSizeWeight = 0.35;
 constexpr double finalMsPerVariant = 40;
 constexpr uint32_t minFinalRounds = 5;
 constexpr uint32_t maxFinalRounds = 41;
@@ -233,11 +235,12 @@ std::vector<SiteSearch::Entry> SiteSearch::chooseFinalists()
         screenOne(plan);
 
     std::vector<Entry> finalists{*std::ranges::find(m_passed, Plan(), &Entry::plan)};
+    std::set<std::string> structures;
     size_t fewestSteps = allRewrites().size() + 1;
     for (const Entry& entry : m_passed) {
         if (entry.plan.empty() || entry.ms > m_passed.front().ms * clearLossFactor)
             break;
-        if (finalists.size() <= fastestFinalists || entry.plan.size() < fewestSteps)
+        if (structures.insert(PlanSpace::structureOf(entry.plan)).second || finalists.size() <= fastestFinalists || entry.plan.size() < fewestSteps)
             finalists.push_back(entry);
         fewestSteps = std::min(fewestSteps, entry.plan.size());
     }
@@ -250,6 +253,7 @@ std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
     // launch stands for in the program.
     std::map<std::string, double> weightedMs;
     std::map<std::string, std::vector<double>> mainSamples;
+    std::set<std::string> losesWhenSmaller;
     for (Bench& bench : m_benches) {
         std::erase_if(finalists, [&](const Entry& entry) {
             for (const Trial trial : {Trial::Captured, Trial::Perturbed, Trial::Ragged}) {
@@ -269,15 +273,20 @@ std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
         const auto rounds =
             uint32_t(std::clamp<double>(finalMsPerVariant / bench.originalMs(), minFinalRounds, maxFinalRounds));
         const Result<Timings, Rejection> timings = bench.time(variants, rounds);
-        if (!timings) {
-            m_report.notes.push_back("the finalists could not be timed: " + timings.error().reason);
+        // The program will also run at other sizes, where a gain that hangs on this one is lost.
+        const Result<Timings, Rejection> smaller = timings && bench.canRun(Trial::Ragged) ? bench.time(variants, rounds, Trial::Ragged) : timings;
+        if (!smaller) {
+            m_report.notes.push_back("the finalists could not be timed: " + smaller.error().reason);
             return std::nullopt;
         }
         for (size_t index = 0; index < finalists.size(); ++index) {
             const std::string name = toString(finalists[index].plan);
             const std::vector<double>& samples = timings->samplesMs[index];
-            weightedMs[name] +=
-                bench.snapshot().representedMs * medianOf(samples) / medianOf(timings->samplesMs.front());
+            const double share = medianOf(samples) / medianOf(timings->samplesMs.front());
+            const double smallerShare = medianOf(smaller->samplesMs[index]) / medianOf(smaller->samplesMs.front());
+            weightedMs[name] += bench.snapshot().representedMs * std::lerp(share, smallerShare, smallerSizeWeight);
+            if (smallerShare > 1 && &bench == &m_benches.front())
+                losesWhenSmaller.insert(name);
             mainSamples.try_emplace(name, samples);
         }
     }
@@ -293,7 +302,7 @@ std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
                 .isFinalist = true,
                 .registers = entry.variant.binary->report.registers});
         entry.ms = weightedMs[name];
-        if (verdict == Verdict::Faster && entry.ms < weightedMs[""] * (1 - noticeableShare))
+        if (verdict == Verdict::Faster && !losesWhenSmaller.contains(name) && entry.ms < weightedMs[""] * (1 - noticeableShare))
             winners.push_back(entry);
     }
     if (winners.empty())

@@ -160,10 +160,8 @@ private:
         const Status built = build.await(m_stop);
         m_observer.progress("Running the export", (searchEnds + 1) / 2);
         const Result<ProgramRun> run = built ? observe(build) : built.error();
-        const bool mayVary =
-            std::ranges::any_of(m_targets, [](const Target& target) { return hasFloatingAtomics(target.kernel()); });
         const RunComparison comparison = run
-            ? compareRuns(m_captured.run(), *run, mayVary, [&] { return observe(m_captured.build()); })
+            ? compareRuns(m_captured.run(), *run, [&] { return observe(m_captured.build()); })
             : RunComparison{FinalCheck::Failed,
                             "The export failed, so the source is left as it was: " + run.error().message};
         if (comparison.check == FinalCheck::Failed) {
