@@ -1,5 +1,7 @@
 #include "Lowering.h"
 
+#include <algorithm>
+
 namespace heddle {
 
 namespace {

@@ -22,7 +22,7 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
     std::vector<std::string> arguments{
         "-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_" + std::to_string(options.architecture),
         "--cuda-path=" + options.cudaRoot, "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
-        std::string("-resource-dir=") + HEDDLE_CLANG_RESOURCES, "-idirafter" + options.cudaRoot + "/include/cccl",
+        fmt::format("-resource-dir={}", HEDDLE_CLANG_RESOURCES), "-idirafter" + options.cudaRoot + "/include/cccl",
         "-std=gnu++17", "-ferror-limit=" + std::to_string(maxErrors), "-w", "-include", preludePath,
         // Otherwise every reparse instantiates again what the preamble's headers use.
         "-fpch-instantiate-templates",
