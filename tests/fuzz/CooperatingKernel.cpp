@@ -16,6 +16,7 @@ public:
         , m_code(dice)
         , m_kernel(kernel)
         , m_isSquare(kernel.axisCount == 2)
+        , m_readsThroughPointer(m_isSquare && dice.chance(15))
         , m_width(dice.oneOf({"TILE$", "TILE$", "blockDim.x", std::to_string(kernel.blockSize[0])}))
     {
         m_code.mayReturn = false;
@@ -36,7 +37,8 @@ public:
 private:
     std::string opening()
     {
-        const std::string shape = m_isSquare ? m_dice.oneOf({"[TILE$][TILE$]", "[TILE$][TILE$ + 1]"}) : "[TILE$]";
+        const std::string shape =
+            m_isSquare ? m_dice.oneOf({"[TILE$][TILE$]", "[TILE$][TILE$]", "[TILE$][TILE$ + 1]"}) : "[TILE$]";
         std::string text = "__shared__ REAL second" + shape + ";\n";
         if (!m_isSquare && m_dice.chance(20)) {
             m_kernel.sharedBytes = "TILE$ * sizeof(REAL)";
@@ -61,7 +63,9 @@ private:
         std::vector<std::string> reads{element(tile), element(tile, "0"), element(tile, m_width + " - 1 - tx"),
                                        element(tile, "(tx + 1) % " + m_width)};
         if (m_isSquare)
-            reads.insert(reads.end(), {tile + "[tx][ty]", tile + "[tx][ty]", "(&" + tile + "[1][0])[tx]"});
+            reads.insert(reads.end(), {tile + "[tx][ty]", tile + "[tx][ty]"});
+        if (m_readsThroughPointer)
+            reads.push_back("(&" + tile + "[1][0])[tx]");
         return reads;
     }
 
@@ -120,6 +124,7 @@ private:
     RandomCode m_code;
     RandomKernel& m_kernel;
     bool m_isSquare;
+    bool m_readsThroughPointer;
     std::string m_width; ///< how the kernel spells its block's width
 };
 
@@ -127,8 +132,8 @@ private:
 
 RandomKernel cooperatingKernel(Dice& dice)
 {
-    const bool isSquare = dice.chance(50);
-    const int width = isSquare ? dice.oneOf<int>({4, 6, 8, 16}) : dice.oneOf<int>({24, 32, 64, 128});
+    const bool isSquare = dice.chance(60);
+    const int width = isSquare ? dice.oneOf<int>({4, 6, 8, 16, 16, 16}) : dice.oneOf<int>({24, 32, 64, 128});
     const std::string size = dice.oneOf({"TILE$", std::to_string(width)});
     const std::string columns = dice.oneOf({"(nx + TILE$ - 1) / TILE$", "nx / TILE$ + 1"});
     RandomKernel kernel{.macros = fmt::format("#define TILE$ {}\n", width),

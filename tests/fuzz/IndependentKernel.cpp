@@ -17,7 +17,14 @@ std::string positionOn(char axis, Dice& dice)
 std::string workOfCell(Dice& dice)
 {
     RandomCode code(dice);
-    std::string text = "int cell = (z * @ny + y) * @nx + x;\n" + code.statements(dice.between(1, 3));
+    std::string text = "int cell = (z * @ny + y) * @nx + x;\n";
+    if (dice.chance(25)) {
+        text += code.statements(dice.below(2));
+        text += code.rowLoop();
+        text += code.statements(dice.chance(25) ? 1 : 0);
+    } else {
+        text += code.statements(dice.between(1, 3));
+    }
     for (const std::string& local : code.locals)
         text += "@out[cell] += " + local + ";\n";
     return text.find("@out") == std::string::npos && text.find("@rows") == std::string::npos

@@ -141,6 +141,19 @@ std::string RandomCode::reduction()
     return m_dice.chance(50) ? sum + m_dice.oneOf({" = 0;\n", " *= @alpha;\n"}) + text : text;
 }
 
+std::string RandomCode::rowLoop()
+{
+    const Counter counter = newCounter(false);
+    const std::string header = loopHeader(counter);
+    m_counters.push_back(counter);
+    const std::string element = rowElement("@rows");
+    std::string body = element + m_dice.oneOf({" = ", " += "}) + input() + " * " + real(1) + ";\n";
+    if (m_dice.chance(40))
+        body += fmt::format("for (int j = 0; j < @m; j++) {} += @w[j] * {};\n", element, input());
+    m_counters.pop_back();
+    return fmt::format("for (int {}) {{\n{}}}\n", header, body);
+}
+
 std::string RandomCode::idiom()
 {
     // {0} is a new name, {1} a value, {2} the thread's element, {3} a condition and {4} a small integer.

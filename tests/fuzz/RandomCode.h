@@ -20,6 +20,8 @@ public:
 
     /// Each line ends with a newline, and is not indented.
     std::string statements(int count);
+    /// A loop along the thread's row, whose iterations are often independent.
+    std::string rowLoop();
     std::string real(int depth = 2);
     /// A `for` header that runs equally often in all threads. Its counter is in use until endLoop().
     std::string beginUniformLoop();
