@@ -165,7 +165,8 @@ private:
     {
         if (m_isLive.empty() || m_runsDeadItems)
             return {};
-        return fmt::format("if ({}!{}[{}]) continue;", isStaged() ? "" : "!" + m_allLive + " && ", m_isLive, m_placement.item->name);
+        return fmt::format("if ({}!{}[{}]) continue;", isStaged() ? "" : "!" + m_allLive + " && ", m_isLive,
+                           m_placement.item->name);
     }
 
     std::string spellStaged(const NodePtr& statement)
@@ -179,10 +180,12 @@ private:
             m_runsDeadItems = outer;
             return text;
         };
-        const JamCalls calls{[&](const NodePtr& node) { return printed(node); },
-                             [&](const Statements& statements) { return forEachItem(statements, skipOfDeadItems(), ""); }, body};
+        const JamCalls calls{
+            [&](const NodePtr& node) { return printed(node); },
+            [&](const Statements& statements) { return forEachItem(statements, skipOfDeadItems(), ""); }, body};
         m_stagedCount += m_isCounting ? 1 : 0;
-        return spellStagedLoop(m_draft, m_placement, unwrapped(statement), statement->is(Kind::Pragma) ? statement->text : "", calls);
+        return spellStagedLoop(m_draft, m_placement, unwrapped(statement),
+                               statement->is(Kind::Pragma) ? statement->text : "", calls);
     }
 
     std::string spellList(const Statements& statements)
@@ -191,7 +194,6 @@ private:
         Statements alone;
         Statements comments;
         const auto flush = [&] {
-            
             addLine(text, alone.empty() ? "" : forEachItem(alone, skipOfDeadItems(), ""));
             alone.clear();
             for (const NodePtr& comment : std::exchange(comments, {}))
@@ -281,7 +283,8 @@ private:
         }
         addLine(declarations,
                 fmt::format("{}{}{}[{}]{}{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                            declaration->variable->name, m_placement.itemCount->name, declarator->after, isStaged() ? " = {}" : ""));
+                            declaration->variable->name, m_placement.itemCount->name, declarator->after,
+                            isStaged() ? " = {}" : ""));
         const NodePtr& value = declaration->child(0);
         const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
         return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))

@@ -18,7 +18,9 @@ Refusable<Offer> prepare(const Draft& draft)
 {
     if (!draft.real->block)
         return Refusal{draft.site->nameRange, "the size of its block is known only once another rewrite chooses it"};
-    Offer offer{.range = draft.kernel->nameRange, .description = "tell the compiler how many registers it may use", .settings = {}};
+    Offer offer{.range = draft.kernel->nameRange,
+                .description = "tell the compiler how many registers it may use",
+                .settings = {}};
     for (const uint64_t blocks : {1, 4, 2}) {
         if (blocks * draft.real->maxThreads <= maxResidentThreads)
             offer.settings.push_back(std::to_string(blocks));

@@ -220,6 +220,9 @@ Refusable<LaunchSymbols> launchSymbolsOf(const Draft& draft, const KernelFacts& 
         const bool isNamed = (node->is(Kind::Constant) || node->is(Kind::Macro)) && node->hasText;
         if (const std::optional<Scalar> value = isNamed && node->type->isIntegral() ? evaluate(node) : std::nullopt)
             addConstant(symbols, draft, node->range.text(), value->integer);
+        if (node->is(Kind::Constant) && !node->hasText && node->identity.empty() && node->type->isIntegral()
+            && draft.program->outline.macros.contains(node->text))
+            addConstant(symbols, draft, node->text, node->integer);
     });
     return symbols;
 }

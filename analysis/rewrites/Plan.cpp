@@ -16,9 +16,8 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
     functions.insert(functions.begin(), draft.kernel);
     for (const Function* function : functions) {
         if (function->unseenCode) {
-            return Refusal{
-                function->unseenCode,
-                fmt::format("'{}' has a branch that this build leaves out, and another might not", function->name)};
+            return Refusal{function->unseenCode,
+                           fmt::format("another build may give '{}' code that this one does not show", function->name)};
         }
     }
     return std::nullopt;
@@ -30,7 +29,8 @@ const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &readOnlyLoads, &loopToGrid,
-        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape, &stageLoads, &launchBounds,
+        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
+        &stageLoads,       &launchBounds,
     };
     return rewrites;
 }

@@ -95,7 +95,8 @@ std::string indentUnitOf(const Function& kernel)
 Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
 {
     const std::string unit = indentUnitOf(*draft.kernel);
-    const bool isJammed = draft.merge || !draft.tables.empty() || !draft.staging.loops.empty() || (draft.mapping && volumeOf(draft.mapping->items) > 1);
+    const bool isJammed = draft.merge || !draft.tables.empty() || !draft.staging.loops.empty()
+        || (draft.mapping && volumeOf(draft.mapping->items) > 1);
     const std::set<const Variable*> escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>();
     Realisation real;
     const ThreadPlacement placement = placeThreads(draft, real, isJammed);

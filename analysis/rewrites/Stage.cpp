@@ -29,7 +29,8 @@ constexpr int64_t maxPrefetchBytes = 640;
 bool isLaunchInvariant(const Polynomial& value)
 {
     return !value.mentions([](const Atom& atom) {
-        return atom.kind != Atom::Kind::Parameter && atom.kind != Atom::Kind::Constant && atom.kind != Atom::Kind::Operation;
+        return atom.kind != Atom::Kind::Parameter && atom.kind != Atom::Kind::Constant
+            && atom.kind != Atom::Kind::Operation;
     });
 }
 
@@ -38,7 +39,8 @@ bool alwaysReaches(const NodePtr& node, const NodePtr& target)
 {
     if (!node || node == target)
         return node != nullptr;
-    const bool chooses = node->is(Kind::If) || node->is(Kind::Conditional) || node->is(Kind::Switch) || node->is(Kind::Binary, "&&") || node->is(Kind::Binary, "||");
+    const bool chooses = node->is(Kind::If) || node->is(Kind::Conditional) || node->is(Kind::Switch)
+        || node->is(Kind::Binary, "&&") || node->is(Kind::Binary, "||");
     if (node->isLoop() || chooses)
         return chooses && alwaysReaches(node->child(0), target);
     return std::ranges::any_of(node->children, [&](const NodePtr& child) { return alwaysReaches(child, target); });
@@ -49,8 +51,9 @@ bool dependsOnlyOnCounter(const Access& load, const Loop& loop, const KernelFact
 {
     const auto changes = [&](const Variable* variable) {
         return facts.escaped.contains(variable) || findNode(loopBody(*loop.node), [&](const NodePtr& node) {
-            return assignedVariable(*node) == variable || (node->is(Kind::Declare) && node->variable.get() == variable);
-        });
+                   return assignedVariable(*node) == variable
+                       || (node->is(Kind::Declare) && node->variable.get() == variable);
+               });
     };
     return !findNode(load.node, [&](const NodePtr& node) {
         const bool isUsersCall = node->is(Kind::Call) && node->callee->intrinsic != Intrinsic::Pure;
@@ -67,27 +70,37 @@ std::optional<std::string> typeWitnessOf(const Access& load)
     for (; element->kind == Type::Kind::Array; element = element->element)
         first += "[0]";
     // A cast on the way, or an enumeration that `+` would promote, gives the load another type.
-    const bool isCast = findNode(load.node->child(0), [](const NodePtr& node) { return node->is(Kind::Cast) && !node->text.empty() && node->type->isPointer(); }) != nullptr;
-    const bool isNumber = std::set<std::string_view>{"int", "long", "float", "double"}.contains(wordsIn(load.type->spelling).back());
+    const bool isCast = findNode(load.node->child(0),
+                                 [](const NodePtr& node) {
+                                     return node->is(Kind::Cast) && !node->text.empty() && node->type->isPointer();
+                                 })
+        != nullptr;
+    const bool isNumber =
+        std::set<std::string_view>{"int", "long", "float", "double"}.contains(wordsIn(load.type->spelling).back());
     for (const Field& scalar : scalarsOf(*element)) {
-        if (scalar.name == ending && scalar.type->spelling == load.type->spelling && isNumber && !isCast && element->bytes % load.type->bytes == 0)
+        if (scalar.name == ending && scalar.type->spelling == load.type->spelling && isNumber && !isCast
+            && element->bytes % load.type->bytes == 0)
             return first + ending;
     }
     return std::nullopt;
 }
 
-std::optional<StagedLoad> stagedLoadOf(const Draft& draft, const Access& load, const Loop& loop, const KernelFacts& facts)
+std::optional<StagedLoad> stagedLoadOf(const Draft& draft, const Access& load, const Loop& loop,
+                                       const KernelFacts& facts)
 {
     const std::optional<Polynomial> stride = load.offset.coefficientOf(loop.iteration);
     const bool isUnsteady = load.offset.mentions([&](const Atom& atom) { return atom.kind == Atom::Kind::Unknown; });
-    const NodePtr spelled = findNode(loop.node, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == load.node; });
-    if (load.root.kind != Root::Kind::Argument || load.function != draft.kernel || !load.type->isArithmetic() || load.type->bytes < 4
-        || (!load.node->is(Kind::Index) && !load.node->is(Kind::Member)) || !spelled || !stride || *stride == 0
-        || !isLaunchInvariant(*stride) || isUnsteady || !alwaysReaches(loopBody(*loop.node), load.node) || !dependsOnlyOnCounter(load, loop, facts))
+    const NodePtr spelled =
+        findNode(loop.node, [&](const NodePtr& node) { return node->hasText && unwrapped(node) == load.node; });
+    if (load.root.kind != Root::Kind::Argument || load.function != draft.kernel || !load.type->isArithmetic()
+        || load.type->bytes < 4 || (!load.node->is(Kind::Index) && !load.node->is(Kind::Member)) || !spelled || !stride
+        || *stride == 0 || !isLaunchInvariant(*stride) || isUnsteady || !alwaysReaches(loopBody(*loop.node), load.node)
+        || !dependsOnlyOnCounter(load, loop, facts))
         return std::nullopt;
 
     StagedLoad staged{.ids = {load.node->id}, .key = withoutSpaces(describe(spelled)), .bytes = load.type->bytes};
-    staged.stem = std::string(wordsIn(load.root.name).back()) + (load.node->is(Kind::Member) ? "_" + load.node->text : "");
+    staged.stem =
+        std::string(wordsIn(load.root.name).back()) + (load.node->is(Kind::Member) ? "_" + load.node->text : "");
     const std::optional<std::string> witness = typeWitnessOf(load);
     if (!witness)
         return std::nullopt;
@@ -104,12 +117,19 @@ std::optional<StagedLoad> stagedLoadOf(const Draft& draft, const Access& load, c
 
 bool isStageable(const Draft& draft, const Loop& loop, const KernelFacts& facts)
 {
-    const auto leaves = [](const NodePtr& node) { return node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return); };
-    const auto writesInside = [&](const Access& access) { return access.writes() && access.root.kind != Root::Kind::Private && access.isInside(loop.node); };
-    const auto isPositional = [](const Atom& atom) { return atom.kind == Atom::Kind::ThreadIdx || atom.kind == Atom::Kind::BlockIdx; };
+    const auto leaves = [](const NodePtr& node) {
+        return node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return);
+    };
+    const auto writesInside = [&](const Access& access) {
+        return access.writes() && access.root.kind != Root::Kind::Private && access.isInside(loop.node);
+    };
+    const auto isPositional = [](const Atom& atom) {
+        return atom.kind == Atom::Kind::ThreadIdx || atom.kind == Atom::Kind::BlockIdx;
+    };
     const bool isShort = loop.bound.constant() && loop.start.constant() && *(loop.bound - loop.start).constant() < 16;
-    return loop.function == draft.kernel && loop.node->hasText && loop.counter && loop.counter->type->bytes >= 4 && loop.step == 1
-        && (loop.comparison == "<" || loop.comparison == "<=") && unwrapped(loop.node->child(1))->child(1)->type->isIntegral() && !isShort
+    return loop.function == draft.kernel && loop.node->hasText && loop.counter && loop.counter->type->bytes >= 4
+        && loop.step == 1 && (loop.comparison == "<" || loop.comparison == "<=")
+        && unwrapped(loop.node->child(1))->child(1)->type->isIntegral() && !isShort
         && !loop.start.mentions(isPositional) && !loop.bound.mentions(isPositional) && !findNode(loop.node, leaves)
         && std::ranges::none_of(facts.accesses, writesInside);
 }
@@ -140,9 +160,12 @@ bool fits(const Draft& draft, const std::map<int, std::vector<StagedLoad>>& loop
     // Where another build may widen the elements, the tiles must fit even so.
     const auto mayWiden = [&](const VariablePtr& parameter) {
         const std::vector<std::string_view> words = wordsIn(parameter->declaration.text());
-        return parameter->type->isPointer() && std::any_of(words.begin(), words.end() - 1, [&](std::string_view word) { return isNamedByUser(*draft.program, word); });
+        return parameter->type->isPointer() && std::any_of(words.begin(), words.end() - 1, [&](std::string_view word) {
+                   return isNamedByUser(*draft.program, word);
+               });
     };
-    const bool widens = !draft.kernel->templateArguments.empty() || std::ranges::any_of(draft.kernel->parameters, mayWiden);
+    const bool widens =
+        !draft.kernel->templateArguments.empty() || std::ranges::any_of(draft.kernel->parameters, mayWiden);
     int64_t sharedBytes = 0;
     for (const auto& [loop, loads] : loops) {
         int64_t prefetchBytes = 0;
@@ -163,7 +186,9 @@ Refusable<Offer> prepare(const Draft& draft)
         return *obstacle;
     const std::map<int, std::vector<StagedLoad>> loops = loadsIn(draft, draft.facts());
     if (loops.empty())
-        return Refusal{draft.kernel->nameRange, "no innermost loop that all threads run alike, and that stores nothing, walks an array at a fixed stride"};
+        return Refusal{
+            draft.kernel->nameRange,
+            "no innermost loop that all threads run alike, and that stores nothing, walks an array at a fixed stride"};
     if (draft.site->sharedBytes() || !draft.tables.empty())
         return Refusal{draft.site->launch->range, "the launch already uses shared memory"};
 

@@ -30,7 +30,7 @@ struct JamCalls {
 ///     run the remaining iterations as they were written.
 ///
 /// `pragma` is the directive for the iterations on a tile, or empty.
-std::string spellStagedLoop(Draft draft, const ThreadPlacement& placement, const NodePtr& loop, const std::string& pragma,
-                            const JamCalls& jam);
+std::string spellStagedLoop(Draft draft, const ThreadPlacement& placement, const NodePtr& loop,
+                            const std::string& pragma, const JamCalls& jam);
 
 } // namespace heddle

@@ -34,21 +34,28 @@ NodePtr withFixedLoopsUnrolled(const Draft& draft)
 {
     const auto isFixed = [](const NodePtr& loop) {
         const Variable* counter = loop->child(2) ? assignedVariable(*unwrapped(loop->child(2))) : nullptr;
-        const auto mayVary = [&](const NodePtr& node) { return node->is(Kind::Builtin) || (node->variable && node->variable.get() != counter); };
-        return counter && loop->child(0) && loop->child(1) && std::none_of(loop->children.begin(), loop->children.end() - 1, [&](const NodePtr& part) { return findNode(part, mayVary); });
+        const auto mayVary = [&](const NodePtr& node) {
+            return node->is(Kind::Builtin) || (node->variable && node->variable.get() != counter);
+        };
+        return counter && loop->child(0) && loop->child(1)
+            && std::none_of(loop->children.begin(), loop->children.end() - 1,
+                            [&](const NodePtr& part) { return findNode(part, mayVary); });
     };
     const std::vector<Loop> loops = draft.facts().loops;
     const auto isShort = [&](const NodePtr& loop) {
         const auto known = std::ranges::find(loops, loop->id, [](const Loop& one) { return one.node->id; });
-        const std::optional<int64_t> span = known == loops.end() ? std::nullopt : (known->bound - known->start).evaluate([](const Atom& atom) {
-            return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
-        });
+        const std::optional<int64_t> span =
+            known == loops.end() ? std::nullopt : (known->bound - known->start).evaluate([](const Atom& atom) {
+                return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
+            });
         return span && std::abs(*span) <= maxFixedSpan;
     };
     return replaceBottomUp(draft.body, [&](const NodePtr& node) {
         if (node->is(Kind::Pragma) && node->child(0)->is(Kind::Pragma))
             return withChildren(node, node->child(0)->children);
-        return node->is(Kind::For) && node->hasText && isFixed(node) && isShort(node) ? build::pragma("#pragma unroll", node) : node;
+        return node->is(Kind::For) && node->hasText && isFixed(node) && isShort(node)
+            ? build::pragma("#pragma unroll", node)
+            : node;
     });
 }
 

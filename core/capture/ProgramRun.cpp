@@ -11,6 +11,7 @@ namespace heddle {
 namespace {
 
 constexpr qint64 quotedBytes = 600;
+constexpr qint64 maxLineBytes = 1 << 16;
 
 std::string tailOf(const QString& path)
 {
@@ -21,11 +22,16 @@ std::string tailOf(const QString& path)
     return file.readAll().trimmed().toStdString();
 }
 
-QByteArray hashOf(const QString& path)
+/// Each build has a folder of its own, which shows where a program prints `argv[0]` or `__FILE__`.
+QByteArray hashOf(const QString& path, const QByteArray& buildFolder)
 {
     QFile file(path);
     QCryptographicHash hash(QCryptographicHash::Sha1);
-    return file.size() > 0 && file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result() : QByteArray();
+    if (file.size() == 0 || !file.open(QIODevice::ReadOnly))
+        return {};
+    while (!file.atEnd())
+        hash.addData(file.readLine(maxLineBytes).replace(buildFolder, ""));
+    return hash.result();
 }
 
 } // namespace
@@ -76,7 +82,8 @@ Result<ProgramRun> runProgram(const Toolchain& toolchain, const Project& project
     const bool wasInjected = !QFile::exists(folder + captureRequestFile);
     if (!capture && wasInjected)
         return Error{"the program ended without running its exit handlers, so its launches were not saved"};
-    return ProgramRun{capture.value_or(Capture()), hashOf(folder + "/output"),
+    return ProgramRun{capture.value_or(Capture()),
+                      hashOf(folder + "/output", QFile::encodeName(QFileInfo(executable).path())),
                       elapsedMs - (capture ? capture->snapshotMs : 0)};
 }
 

@@ -150,7 +150,8 @@ TimeInExport timeInExport(const Target& target, const std::vector<std::string>& 
             return std::ranges::any_of(target.sites,
                                        [&](const LaunchSite* site) { return isOnLine(*site, line, edits); });
         });
-        if ((isTuned || group.kernel == original) && (isFromSite || (group.kernel == original && !target.sharesKernel))) {
+        if ((isTuned || group.kernel == original)
+            && (isFromSite || (group.kernel == original && !target.sharesKernel))) {
             time.totalMs += group.totalMs;
             time.tunedLaunches += isTuned ? group.launches : 0;
         }

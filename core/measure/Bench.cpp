@@ -153,7 +153,8 @@ std::optional<LaunchValues> Bench::launchOf(const Draft& draft, Trial trial) con
     if (trial != Trial::Captured)
         original.arguments = perturbedArguments(*draft.kernel, original.arguments);
     if (trial == Trial::Ragged) {
-        const double share = std::pow(raggedShare, 1.0 / double(std::max<ptrdiff_t>(3 - std::ranges::count(original.grid, 1), 1)));
+        const double share =
+            std::pow(raggedShare, 1.0 / double(std::max<ptrdiff_t>(3 - std::ranges::count(original.grid, 1), 1)));
         for (uint32_t& blocks : original.grid)
             blocks = uint32_t(blocks * share) | 1;
     }
@@ -195,7 +196,8 @@ Result<double, Rejection> Bench::check(const Variant& variant, Trial trial)
         return rejectionFor(outcome.error());
     for (size_t index = 0; index < tolerances.size(); ++index) {
         const Outcome::OfRegion& region = outcome->regions[index];
-        const bool agrees = tolerances[index] > 0 ? region.distance <= tolerances[index] : region.hash == expected->second.outcome.regions[index].hash;
+        const bool agrees = tolerances[index] > 0 ? region.distance <= tolerances[index]
+                                                  : region.hash == expected->second.outcome.regions[index].hash;
         if (!agrees)
             return Rejection{
                 Verdict::Wrong,

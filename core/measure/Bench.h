@@ -39,7 +39,8 @@ public:
     /// Gives the launch's time in milliseconds. A trial that the original itself fails passes without a run.
     Result<double, Rejection> check(const Variant& variant, Trial trial);
     /// Interleaves the variants, which must have passed a check.
-    Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds, Trial trial = Trial::Captured);
+    Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds,
+                                    Trial trial = Trial::Captured);
     bool canRun(Trial trial) const { return m_expected.contains(trial); }
 
     const Snapshot& snapshot() const { return m_load.snapshot; }

@@ -21,7 +21,7 @@ RunComparison replayOnly(const std::string& reason)
 
 } // namespace
 
-RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported, 
+RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported,
                           const std::function<Result<ProgramRun>()>& rerunOriginal)
 {
     // What a program prints often holds its own timings, so it counts only where there is nothing better.

@@ -14,7 +14,7 @@ struct RunComparison {
 
 /// Compares what the host got from the device in two runs that both ended well, or else what they printed.
 /// On a difference, `rerunOriginal` shows whether the original agrees with itself.
-RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported, 
+RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported,
                           const std::function<Result<ProgramRun>()>& rerunOriginal);
 
 } // namespace heddle

@@ -240,7 +240,8 @@ std::vector<SiteSearch::Entry> SiteSearch::chooseFinalists()
     for (const Entry& entry : m_passed) {
         if (entry.plan.empty() || entry.ms > m_passed.front().ms * clearLossFactor)
             break;
-        if (structures.insert(PlanSpace::structureOf(entry.plan)).second || finalists.size() <= fastestFinalists || entry.plan.size() < fewestSteps)
+        if (structures.insert(PlanSpace::structureOf(entry.plan)).second || finalists.size() <= fastestFinalists
+            || entry.plan.size() < fewestSteps)
             finalists.push_back(entry);
         fewestSteps = std::min(fewestSteps, entry.plan.size());
     }
@@ -274,7 +275,8 @@ std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
             uint32_t(std::clamp<double>(finalMsPerVariant / bench.originalMs(), minFinalRounds, maxFinalRounds));
         const Result<Timings, Rejection> timings = bench.time(variants, rounds);
         // The program will also run at other sizes, where a gain that hangs on this one is lost.
-        const Result<Timings, Rejection> smaller = timings && bench.canRun(Trial::Ragged) ? bench.time(variants, rounds, Trial::Ragged) : timings;
+        const Result<Timings, Rejection> smaller =
+            timings && bench.canRun(Trial::Ragged) ? bench.time(variants, rounds, Trial::Ragged) : timings;
         if (!smaller) {
             m_report.notes.push_back("the finalists could not be timed: " + smaller.error().reason);
             return std::nullopt;
@@ -302,7 +304,8 @@ std::optional<Plan> SiteSearch::decide(std::vector<Entry> finalists)
                 .isFinalist = true,
                 .registers = entry.variant.binary->report.registers});
         entry.ms = weightedMs[name];
-        if (verdict == Verdict::Faster && !losesWhenSmaller.contains(name) && entry.ms < weightedMs[""] * (1 - noticeableShare))
+        if (verdict == Verdict::Faster && !losesWhenSmaller.contains(name)
+            && entry.ms < weightedMs[""] * (1 - noticeableShare))
             winners.push_back(entry);
     }
     if (winners.empty())

@@ -114,7 +114,7 @@ private:
             };
             tick();
             // A site's share follows its time, with a floor so that a short kernel still gets a look.
-            const double share = std::max(target.totalMs / remainingMs, 0.25 / double(tunable.size()));
+            const double share = std::max(target.totalMs / remainingMs, 0.5 / double(tunable.size()));
             const SearchContext context{m_program, m_options, m_captured.gpu(),    pool,
                                         device,    m_stop,    m_observer.measured, tick};
             SiteSearch siteSearch(context, target, m_report.sites[index], int(index));

@@ -31,7 +31,8 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
                                    "launch-shape=1024",
                                    "restrict,accumulator,unroll,launch-shape",
                                    "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
-                                   "specialise,pad,restrict,accumulator,private-atomics,coarsen,merge-threads", "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8,launch-bounds",
+                                   "specialise,pad,restrict,accumulator,private-atomics,coarsen,merge-threads",
+                                   "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8,launch-bounds",
                                    "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     for (const Rewrite* rewrite : allRewrites())
         plans.emplace_back(rewrite->id);

@@ -77,7 +77,8 @@ private slots:
             if (m_jobs[index].plan.isEmpty())
                 original = index;
             else
-                QTest::newRow(qPrintable(QFileInfo(m_jobs[index].path).baseName() + " " + m_jobs[index].plan.left(200))) << original << index;
+                QTest::newRow(qPrintable(QFileInfo(m_jobs[index].path).baseName() + " " + m_jobs[index].plan.left(200)))
+                    << original << index;
         }
     }
 

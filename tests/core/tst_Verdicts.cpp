@@ -55,19 +55,18 @@ private slots:
         QTest::addColumn<QString>("original");
         QTest::addColumn<QString>("exported");
         QTest::addColumn<QString>("rerun"); // empty if it fails
-        QTest::addColumn<bool>("mayVary");
         QTest::addColumn<FinalCheck>("check");
-        QTest::newRow("only a timing differs") << "ab/3ms" << "ab/1ms" << "" << false << FinalCheck::Same;
-        QTest::newRow("reads in another order") << "ab/" << "ba/" << "" << false << FinalCheck::Same;
-        QTest::newRow("prints the same") << "/42" << "/42" << "" << false << FinalCheck::Same;
-        QTest::newRow("nothing to compare") << "/" << "/" << "" << false << FinalCheck::ReplayOnly;
-        QTest::newRow("a read differs") << "ab/ok" << "ax/ok" << "ab/ok" << false << FinalCheck::Failed;
-        QTest::newRow("a read is missing") << "aa/" << "a/" << "aa/" << false << FinalCheck::Failed;
-        QTest::newRow("prints otherwise") << "/42" << "/43" << "/42" << false << FinalCheck::Failed;
-        QTest::newRow("seeded by the clock") << "ab/" << "ax/" << "ay/" << false << FinalCheck::ReplayOnly;
-        QTest::newRow("a steady read differs") << "ab/" << "zx/" << "ay/" << false << FinalCheck::Failed;
-        QTest::newRow("floating atomics") << "a/" << "x/" << "" << true << FinalCheck::ReplayOnly;
-        QTest::newRow("the rerun fails") << "a/" << "x/" << "" << false << FinalCheck::Failed;
+        QTest::newRow("only a timing differs") << "ab/3ms" << "ab/1ms" << "" << FinalCheck::Same;
+        QTest::newRow("reads in another order") << "ab/" << "ba/" << "" << FinalCheck::Same;
+        QTest::newRow("prints the same") << "/42" << "/42" << "" << FinalCheck::Same;
+        QTest::newRow("nothing to compare") << "/" << "/" << "" << FinalCheck::ReplayOnly;
+        QTest::newRow("a read differs") << "ab/ok" << "ax/ok" << "ab/ok" << FinalCheck::Failed;
+        QTest::newRow("a read is missing") << "aa/" << "a/" << "aa/" << FinalCheck::Failed;
+        QTest::newRow("prints otherwise") << "/42" << "/43" << "/42" << FinalCheck::Failed;
+        QTest::newRow("seeded by the clock") << "ab/" << "ax/" << "ay/" << FinalCheck::ReplayOnly;
+        QTest::newRow("a steady read differs") << "ab/" << "zx/" << "ay/" << FinalCheck::Failed;
+        QTest::newRow("floating atomics") << "a/" << "x/" << "y/" << FinalCheck::ReplayOnly;
+        QTest::newRow("the rerun fails") << "a/" << "x/" << "" << FinalCheck::Failed;
     }
 
     void runs()
@@ -75,13 +74,12 @@ private slots:
         QFETCH(QString, original);
         QFETCH(QString, exported);
         QFETCH(QString, rerun);
-        QFETCH(bool, mayVary);
         const auto runAgain = [&]() -> Result<ProgramRun> {
             if (rerun.isEmpty())
                 return Error{"it crashed"};
             return runOf(rerun);
         };
-        QTEST(compareRuns(runOf(original), runOf(exported), mayVary, runAgain).check, "check");
+        QTEST(compareRuns(runOf(original), runOf(exported), runAgain).check, "check");
     }
 };
 
