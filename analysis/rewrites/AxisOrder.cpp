@@ -44,9 +44,9 @@ Refusable<Offer> prepare(const Draft& draft)
     if (std::optional<Refusal> obstacle = mappingObstacle(draft, {axes.rbegin(), axes.rend()}))
         return *obstacle;
     if (axes.size() < 2)
-        return Refusal{draft.kernel->nameRange, "the kernel uses only one axis"};
+        return draft.moot("the kernel uses only one axis");
 
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     const std::array<double, 3> sectors{sectorsAlong(facts, 0), sectorsAlong(facts, 1), sectorsAlong(facts, 2)};
     const double original = sectors[axes.front()];
     Offer offer{.range = draft.site->nameRange, .settings = {}};

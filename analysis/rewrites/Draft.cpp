@@ -55,6 +55,15 @@ std::string Draft::freshName(const std::string& wanted)
     return name;
 }
 
+const KernelFacts& Draft::facts() const
+{
+    if (m_factsBody != body) {
+        m_facts = std::make_shared<const KernelFacts>(deriveFacts(*kernel, body));
+        m_factsBody = body;
+    }
+    return *m_facts;
+}
+
 const Type* Draft::pointerTo(const Type* element)
 {
     const Type pointer{

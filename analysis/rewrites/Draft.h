@@ -12,6 +12,7 @@ struct Realisation;
 struct Refusal {
     SourceRange range;
     std::string reason;
+    bool isMoot = false; ///< nothing blocks the rewrite: the kernel has nothing that it applies to
 };
 
 template <class Value>
@@ -97,10 +98,15 @@ struct Draft {
     /// Guards that the launch has a single thread on `axis`, unless the source shows it.
     void requireUnusedAxis(int axis);
     const Type* pointerTo(const Type* element);
-    KernelFacts facts() const { return deriveFacts(*kernel, body); }
+    /// Of the present body. The reference holds until that changes.
+    const KernelFacts& facts() const;
+    /// The refusal of a rewrite that has nothing to apply to.
+    Refusal moot(std::string reason) const { return {kernel->nameRange, std::move(reason), true}; }
 
 private:
     std::shared_ptr<const std::set<std::string_view>> m_visibleNames;
+    mutable std::shared_ptr<const KernelFacts> m_facts;
+    mutable NodePtr m_factsBody;
     std::set<std::string> m_newNames;
     std::vector<std::shared_ptr<const Type>> m_newTypes;
 };

@@ -17,7 +17,7 @@ constexpr uint64_t maxResidentThreads = 1024;
 Refusable<Offer> prepare(const Draft& draft)
 {
     if (!draft.real->block)
-        return Refusal{draft.site->nameRange, "the size of its block is known only once another rewrite chooses it"};
+        return draft.moot("the size of its block is known only once another rewrite chooses it");
     Offer offer{.range = draft.kernel->nameRange,
                 .description = "tell the compiler how many registers it may use",
                 .settings = {}};

@@ -71,7 +71,7 @@ std::optional<int> extentAxisOf(const NodePtr& node)
 
 std::optional<Refusal> mappingObstacle(const Draft& draft, const std::vector<int>& axes)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     if (!facts.cooperation.empty()) {
         const Cooperation& use = facts.cooperation.front();
         const char* effect =

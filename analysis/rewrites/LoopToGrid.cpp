@@ -143,13 +143,13 @@ Refusable<GridLoop> examine(const Draft& draft, const KernelFacts& facts, const 
 Refusable<GridLoops> findGridLoops(const Draft& draft, const KernelFacts& facts)
 {
     if (facts.loops.empty())
-        return Refusal{draft.kernel->nameRange, "the kernel has no loop"};
+        return draft.moot("the kernel has no loop");
     const std::vector<int> axes = axesReadBy(draft);
     GridLoops result;
     while (std::ranges::count(axes, result.axis) > 0)
         ++result.axis;
     if (result.axis == 3)
-        return Refusal{draft.kernel->nameRange, "the kernel already uses all three axes"};
+        return draft.moot("the kernel already uses all three axes");
     std::vector<int> allAxes = axes;
     allAxes.insert(allAxes.begin() + result.axis, result.axis);
     if (std::optional<Refusal> obstacle = mappingObstacle(draft, allAxes))
@@ -175,7 +175,7 @@ Refusable<GridLoops> findGridLoops(const Draft& draft, const KernelFacts& facts)
             firstRefusal = found.error();
     }
     if (result.loops.empty())
-        return firstRefusal.value_or(Refusal{draft.kernel->nameRange, "the kernel's loops lie in its callees"});
+        return firstRefusal.value_or(draft.moot("the kernel's loops lie in its callees"));
     return result;
 }
 

@@ -19,9 +19,9 @@ constexpr uint64_t warpSize = 32;
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     if (facts.cooperation.empty())
-        return Refusal{draft.kernel->nameRange, "its threads do not cooperate, so they can be coarsened freely"};
+        return draft.moot("its threads do not cooperate, so they can be coarsened freely");
     for (const Cooperation& use : facts.cooperation) {
         if (use.kind != Cooperation::Kind::Barrier && use.kind != Cooperation::Kind::SharedMemory)
             return Refusal{use.node->range, use.what + " may depend on which threads run together"};

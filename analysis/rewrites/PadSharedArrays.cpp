@@ -192,7 +192,7 @@ Refusable<Padding> findPadding(const Draft& draft, const KernelFacts& facts)
             declarations.push_back(node);
     });
     if (declarations.empty())
-        return Refusal{draft.kernel->nameRange, "the kernel declares no shared array of two or more dimensions"};
+        return draft.moot("the kernel declares no shared array of two or more dimensions");
     if (const Cooperation* unseen = facts.find(Cooperation::Kind::Unseen))
         return Refusal{unseen->node->range, unseen->what + " may see the layout of shared memory"};
     if (draft.site->sharedBytes() && !uncast(draft.site->sharedBytes())->is(Kind::Literal, "0"))
@@ -253,7 +253,7 @@ int64_t conflictsWith(const Padding& padding, int64_t pad)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     const Refusable<Padding> padding = findPadding(draft, facts);
     if (!padding)
         return padding.error();

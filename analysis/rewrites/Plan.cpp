@@ -1,5 +1,6 @@
 #include "Plan.h"
 
+#include "LogicalThreads.h"
 #include "Realisation.h"
 #include "SiteText.h"
 
@@ -21,6 +22,23 @@ std::optional<Refusal> unseenCodeIn(const Draft& draft)
         }
     }
     return std::nullopt;
+}
+
+/// Threads that differ only on an axis that the kernel ignores race wherever it reads what it writes. What they
+/// happen to compute could change with any rewrite.
+Draft withoutRacingTwins(Draft draft)
+{
+    const KernelFacts& facts = draft.facts();
+    const bool readsItsStores = std::ranges::any_of(facts.accesses, [&](const Access& access) {
+        return access.kind == Access::Kind::Load && access.root.kind == Root::Kind::Argument
+            && facts.isWritten(access.root);
+    });
+    const std::vector<int> axes = axesReadBy(draft);
+    for (int axis = 0; axis < 3 && readsItsStores; ++axis) {
+        if (std::ranges::count(axes, axis) == 0)
+            draft.requireUnusedAxis(axis);
+    }
+    return draft;
 }
 
 } // namespace
@@ -91,7 +109,7 @@ Refusable<Draft> applyStep(const Draft& draft, const Step& step)
                        fmt::format("'{}' is not a setting here; {}", setting,
                                    known.empty() ? "it takes none" : "there are " + known)};
     }
-    Refusable<Draft> result = step.rewrite->apply(draft, setting);
+    Refusable<Draft> result = step.rewrite->apply(draft.changes.empty() ? withoutRacingTwins(draft) : draft, setting);
     return result ? realised(std::move(*result)) : result;
 }
 

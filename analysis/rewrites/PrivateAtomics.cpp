@@ -73,10 +73,10 @@ std::vector<PrivateTable> tablesIn(const Draft& draft, const KernelFacts& facts)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     const auto atomic = std::ranges::find(facts.accesses, Access::Kind::Atomic, &Access::kind);
     if (atomic == facts.accesses.end())
-        return Refusal{draft.kernel->nameRange, "the kernel has no atomic operation"};
+        return draft.moot("the kernel has no atomic operation");
     const std::vector<PrivateTable> tables = tablesIn(draft, facts);
     if (tables.empty())
         return Refusal{atomic->node->range,
@@ -103,7 +103,7 @@ Refusable<Offer> prepare(const Draft& draft)
 
 Refusable<Draft> apply(Draft draft, const std::string& entries)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     draft.tables = tablesIn(draft, facts);
     for (PrivateTable& table : draft.tables)
         table.entries = std::stoi(entries);

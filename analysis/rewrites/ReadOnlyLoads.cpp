@@ -48,13 +48,13 @@ std::map<int, const Access*> candidatesIn(const Draft& draft, const KernelFacts&
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     if (std::optional<Refusal> obstacle = overlapObstacle(draft, facts))
         return *obstacle;
     const std::map<int, const Access*> loads = candidatesIn(draft, facts);
     const NodePtr first = findNode(draft.body, [&](const NodePtr& node) { return loadAt(node, loads) != nullptr; });
     if (!first)
-        return Refusal{draft.kernel->nameRange, "the kernel's own body has no plain load of an unchanged array"};
+        return draft.moot("the kernel's own body has no plain load of an unchanged array");
     if (std::ranges::any_of(draft.kernel->templateArguments, &TemplateArgument::isType))
         return Refusal{first->range, "__ldg would not compile for every type that the template may be given"};
 
@@ -69,7 +69,7 @@ Refusable<Draft> apply(Draft draft, const std::string&)
 {
     static const Function loadReadOnly{
         .name = "__ldg", .returnType = types::none(), .intrinsic = Intrinsic::ReadOnlyLoad};
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     const std::map<int, const Access*> loads = candidatesIn(draft, facts);
     draft.body = replaceBottomUp(draft.body, [&](const NodePtr& node) {
         const Access* load = loadAt(node, loads);

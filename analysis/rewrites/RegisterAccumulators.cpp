@@ -7,7 +7,6 @@
 // pointers is proved or guarded; no other thread looks at it meanwhile; and the original stores to it whenever the
 // new code does, so a loop that may not run is put under its own first test.
 
-#include "LogicalThreads.h"
 #include "Overlap.h"
 #include "Rewrite.h"
 #include "analysis/ir/Build.h"
@@ -87,7 +86,7 @@ public:
         });
         if (found)
             return *found;
-        return m_obstacle.value_or(Refusal{m_draft.kernel->nameRange, "no loop updates one element of global memory"});
+        return m_obstacle.value_or(m_draft.moot("no loop updates one element of global memory"));
     }
 
 private:
@@ -303,7 +302,7 @@ NodePtr promote(Draft& draft, const Candidate& candidate)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     const Refusable<Candidate> candidate = Finder(draft, facts).find();
     if (!candidate)
         return candidate.error();
@@ -322,14 +321,8 @@ Refusable<Offer> prepare(const Draft& draft)
 Refusable<Draft> apply(Draft draft, const std::string&)
 {
     requireNoOverlap(draft, draft.facts());
-    // Threads that differ only on an axis that the kernel ignores would race on the element.
-    const std::vector<int> axes = axesReadBy(draft);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (std::ranges::count(axes, axis) == 0)
-            draft.requireUnusedAxis(axis);
-    }
     for (;;) {
-        const KernelFacts facts = draft.facts();
+        const KernelFacts& facts = draft.facts();
         const Refusable<Candidate> candidate = Finder(draft, facts).find();
         if (!candidate)
             break;

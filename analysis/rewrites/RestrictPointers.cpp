@@ -36,12 +36,12 @@ std::vector<Root> candidatesIn(const KernelFacts& facts)
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     if (std::optional<Refusal> obstacle = overlapObstacle(draft, facts))
         return *obstacle;
     const std::vector<Root> roots = candidatesIn(facts);
     if (roots.empty())
-        return Refusal{draft.kernel->nameRange, "no pointer parameter is left to mark"};
+        return draft.moot("no pointer parameter is left to mark");
 
     std::vector<std::string> names;
     std::ranges::transform(roots, std::back_inserter(names), &Root::name);
@@ -56,7 +56,7 @@ Refusable<Offer> prepare(const Draft& draft)
 
 Refusable<Draft> apply(Draft draft, const std::string&)
 {
-    const KernelFacts facts = draft.facts();
+    const KernelFacts& facts = draft.facts();
     for (const Root& root : candidatesIn(facts))
         draft.restricted.insert(root.variable.get());
     requireNoOverlap(draft, facts);

@@ -114,8 +114,7 @@ Refusable<Offer> prepare(const Draft& draft)
 {
     const std::vector<Choice> choices = choicesFor(draft, draft.facts());
     if (choices.empty())
-        return Refusal{draft.kernel->nameRange,
-                       fmt::format("no loop is bounded by an argument that is known to be at most {}", maxValue)};
+        return draft.moot(fmt::format("no loop is bounded by an argument that is known to be at most {}", maxValue));
     Offer offer{.range = draft.kernel->nameRange,
                 .description =
                     "compile for " + replacedAll(replacedAll(choices.front().setting(), ":", " = "), "+", ", "),

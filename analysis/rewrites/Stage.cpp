@@ -186,9 +186,10 @@ Refusable<Offer> prepare(const Draft& draft)
         return *obstacle;
     const std::map<int, std::vector<StagedLoad>> loops = loadsIn(draft, draft.facts());
     if (loops.empty())
-        return Refusal{
-            draft.kernel->nameRange,
-            "no innermost loop that all threads run alike, and that stores nothing, walks an array at a fixed stride"};
+        return draft.facts().loops.empty() ? draft.moot("the kernel has no loop")
+                                           : Refusal{draft.facts().loops.back().node->range,
+                                                     "no innermost loop that all threads run alike, and that stores "
+                                                     "nothing, walks an array at a fixed stride"};
     if (draft.site->sharedBytes() || !draft.tables.empty())
         return Refusal{draft.site->launch->range, "the launch already uses shared memory"};
 

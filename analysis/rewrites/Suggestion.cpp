@@ -14,6 +14,8 @@ std::vector<Suggestion> suggestRewrites(const Program& program)
         const Draft draft(program, site, evidenceFromSource(site, trace));
         for (const Rewrite* rewrite : allRewrites()) {
             const Refusable<Offer> offer = offerOf(*rewrite, draft);
+            if (!offer && offer.error().isMoot)
+                continue;
             Suggestion suggestion{.rewrite = std::string(rewrite->id),
                                   .title = std::string(rewrite->title),
                                   .site = &site,

@@ -16,7 +16,7 @@ struct Suggestion {
     std::vector<std::string> rewritesToTry; ///< itself, and the rewrites whose parameters it needs tuned with it
 };
 
-/// Every rewrite for every site: predicted gains first, refusals last.
+/// Every rewrite that has something to apply to, for every site: predicted gains first, refusals last.
 std::vector<Suggestion> suggestRewrites(const Program& program);
 
 } // namespace heddle

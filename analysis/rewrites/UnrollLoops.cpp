@@ -41,7 +41,7 @@ NodePtr withFixedLoopsUnrolled(const Draft& draft)
             && std::none_of(loop->children.begin(), loop->children.end() - 1,
                             [&](const NodePtr& part) { return findNode(part, mayVary); });
     };
-    const std::vector<Loop> loops = draft.facts().loops;
+    const std::vector<Loop>& loops = draft.facts().loops;
     const auto isShort = [&](const NodePtr& loop) {
         const auto known = std::ranges::find(loops, loop->id, [](const Loop& one) { return one.node->id; });
         const std::optional<int64_t> span =
@@ -69,7 +69,7 @@ Refusable<Offer> prepare(const Draft& draft)
     const NodePtr innermost = firstNewPragma(withPragmas(draft.body, ""));
     const NodePtr fixed = firstNewPragma(withFixedLoopsUnrolled(draft));
     if (!innermost && !fixed)
-        return Refusal{draft.kernel->nameRange, "the kernel's own body has no innermost 'for' loop without a pragma"};
+        return draft.moot("the kernel's own body has no innermost 'for' loop without a pragma");
     const SourceRange& loop = (innermost ? innermost : fixed)->child(0)->range;
     Offer offer{.range = {loop.file, loop.begin, loop.begin + 3},
                 .description = "unroll the innermost loop, so that more loads are in flight",

@@ -22,6 +22,8 @@ struct Instruction {
     {
         return isFloating() && opcode.substr(0, opcode.find('.')) == operation;
     }
+    bool isSum() const { return is("add") || is("sub") || is("fma"); }
+    bool isArithmetic() const { return isSum() || is("mul"); }
     /// An instruction that names its rounding is never fused.
     bool mayFuse() const { return opcode.find(".r") == std::string_view::npos; }
 };
@@ -75,6 +77,18 @@ public:
         }
     }
 
+    /// The id of the one instruction that sets an operand, or 0.
+    int idBehind(std::string_view operand) const
+    {
+        const auto found = operand.starts_with('%') ? m_registers.find(operand.substr(1)) : m_registers.end();
+        if (found == m_registers.end() || found->second.definitions.size() != 1)
+            return 0;
+        const Instruction& definition = *found->second.definitions.front();
+        return definition.is("neg") || definition.is("mov") ? idBehind(definition.operands[1])
+            : definition.isArithmetic()                     ? definition.id
+                                                            : 0;
+    }
+
     /// The multiplication behind an operand. A register that is set twice merges branches, and hides it.
     std::optional<Contraction::Product> productBehind(std::string_view operand, const Instruction& user) const
     {
@@ -100,19 +114,46 @@ private:
     std::unordered_map<std::string_view, Register> m_registers;
 };
 
+/// An instruction without a label shows that of whatever came before it.
+void restoreLabels(std::vector<Instruction>& instructions, std::map<int, DataFlow>& flows, const SumOperands& sums)
+{
+    std::set<int> labelled;
+    for (const Instruction& instruction : instructions) {
+        if (instruction.isSum())
+            labelled.insert(instruction.id);
+    }
+    std::map<int, int> unlabelledUserOf;
+    for (const auto& [sum, operands] : sums) {
+        for (const int operand : labelled.contains(sum) ? std::vector<int>() : operands)
+            unlabelledUserOf[operand] = sum;
+    }
+    for (Instruction& instruction : instructions) {
+        for (size_t index = instruction.is("fma") ? 3 : 1; instruction.isSum() && index < instruction.operands.size();
+             ++index) {
+            const int operand = flows[instruction.function].idBehind(instruction.operands[index]);
+            if (!unlabelledUserOf.contains(operand))
+                continue;
+            instruction.id = unlabelledUserOf.at(operand);
+            break;
+        }
+    }
+}
+
 } // namespace
 
-Contractions readContractions(std::string_view ptx)
+Contractions readContractions(std::string_view ptx, const SumOperands& sums)
 {
-    const std::vector<Instruction> instructions = readInstructions(ptx);
+    std::vector<Instruction> instructions = readInstructions(ptx);
     std::map<int, DataFlow> flows;
     for (const Instruction& instruction : instructions)
         flows[instruction.function].add(instruction);
 
+    restoreLabels(instructions, flows, sums);
+
     Contractions contractions;
     for (const Instruction& instruction : instructions) {
         const bool isFused = instruction.is("fma");
-        if (!isFused && !instruction.is("add") && !instruction.is("sub"))
+        if (!instruction.isSum())
             continue;
         Contraction contraction;
         for (size_t index = isFused ? 3 : 1; index < instruction.operands.size() && (isFused || instruction.mayFuse());
@@ -122,7 +163,7 @@ Contractions readContractions(std::string_view ptx)
         }
         if (isFused || !contraction.products.empty())
             contraction.kind = isFused ? Contraction::Kind::Fused : Contraction::Kind::Open;
-        contractions[instruction.id].insert(std::move(contraction));
+        contractions[sums.empty() || sums.contains(instruction.id) ? instruction.id : 0].insert(std::move(contraction));
     }
     return contractions;
 }
@@ -132,8 +173,7 @@ std::string arithmeticOf(std::string_view ptx)
     std::string text;
     std::map<std::pair<int, std::string_view>, size_t> numbers;
     for (const Instruction& instruction : readInstructions(ptx)) {
-        if (!instruction.is("add") && !instruction.is("sub") && !instruction.is("mul") && !instruction.is("fma")
-            && !instruction.is("ld"))
+        if (!instruction.isArithmetic() && !instruction.is("ld"))
             continue;
         text += instruction.is("ld") ? "ld" : instruction.opcode;
         for (const std::string_view operand : instruction.operands) {

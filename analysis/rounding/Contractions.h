@@ -36,7 +36,12 @@ struct Contraction {
 /// By node id, with one entry for each copy that inlining and unrolling made. Library code has the id 0.
 using Contractions = std::map<int, std::multiset<Contraction>>;
 
-Contractions readContractions(std::string_view ptx);
+/// The source's sums by id, each with the ids of the operations that are its operands.
+using SumOperands = std::map<int, std::vector<int>>;
+
+/// The compiler drops the label of a sum that it rebuilds, as for a negative factor. `sums` lets such an instruction
+/// be known by its operands.
+Contractions readContractions(std::string_view ptx, const SumOperands& sums = {});
 
 /// The floating-point instructions with their registers renumbered: equal for two builds that compute alike.
 std::string arithmeticOf(std::string_view ptx);

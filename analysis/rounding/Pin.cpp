@@ -64,11 +64,8 @@ std::multiset<Contraction> outcomesOf(const Contractions& contractions, int id, 
         for (const Contraction& contraction : found->second)
             outcomes.insert(normalised(contraction, sum));
     }
-    // A sum that was optimised away rounds as a separate one does.
-    if (outcomes.empty())
-        outcomes.emplace();
     // Unrolling changes the count of copies, which matters only if they differ among themselves.
-    if (*outcomes.begin() == *outcomes.rbegin())
+    if (!outcomes.empty() && *outcomes.begin() == *outcomes.rbegin())
         outcomes = {*outcomes.begin()};
     return outcomes;
 }
@@ -167,15 +164,7 @@ bool hasPins(const Draft& draft)
 
 Refusable<Pins> findPins(const Draft& draft, const Contractions& original, const Contractions& variant)
 {
-    std::map<int, NodePtr> sums;
-    const auto collect = [&](const NodePtr& node) {
-        if (isFloatingSum(*node))
-            sums[node->id] = node;
-    };
-    forEachNode(draft.kernel->body, collect);
-    for (const Function* callee : draft.facts().callees)
-        forEachNode(callee->body, collect);
-
+    const std::map<int, NodePtr> sums = floatingSumsOf(draft);
     Pins wanted;
     for (const auto& [id, sum] : sums) {
         const bool isInKernel =
@@ -185,7 +174,8 @@ Refusable<Pins> findPins(const Draft& draft, const Contractions& original, const
         const std::multiset<Contraction> before = outcomesOf(original, id, sum);
         if (isPinned || before == outcomesOf(variant, id, sum))
             continue;
-        if (!isInKernel || before.size() > 1 || !pinned(sum, *before.begin()))
+        // A sum that the original's PTX does not show may be gone, or fused under another label.
+        if (!isInKernel || before.size() != 1 || !pinned(sum, *before.begin()))
             return Refusal{sum->range,
                            fmt::format("'{}' would round differently, and the original's way cannot be spelled out",
                                        describe(sum))};

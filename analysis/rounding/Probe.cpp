@@ -1,6 +1,5 @@
 #include "Probe.h"
 
-#include "Contractions.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/DeviceSource.h"
 #include "analysis/ir/Printer.h"
@@ -50,9 +49,25 @@ private:
 
 } // namespace
 
-bool isFloatingSum(const Node& node)
+std::map<int, NodePtr> floatingSumsOf(const Draft& draft)
 {
-    return isFloatingOperation(node, "+-");
+    std::map<int, NodePtr> sums;
+    const auto collect = [&](const NodePtr& node) {
+        if (isFloatingOperation(*node, "+-") && !evaluate(node))
+            sums[node->id] = node;
+    };
+    forEachNode(draft.kernel->body, collect);
+    for (const Function* callee : draft.facts().callees)
+        forEachNode(callee->body, collect);
+    return sums;
+}
+
+SumOperands sumOperandsOf(const Draft& draft)
+{
+    SumOperands operands;
+    for (const auto& [id, sum] : floatingSumsOf(draft))
+        operands[id] = {unwrapped(sum->child(0))->id, unwrapped(sum->child(1))->id};
+    return operands;
 }
 
 std::optional<DeviceUnit> probeUnit(const Draft& draft)

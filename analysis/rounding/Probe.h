@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Contractions.h"
 #include "analysis/rewrites/TunedKernel.h"
 
 namespace heddle {
@@ -9,7 +10,8 @@ namespace heddle {
 /// Gives nothing if the body cannot be spelled that way.
 std::optional<DeviceUnit> probeUnit(const Draft& draft);
 
-/// Whether this is a floating-point `+`, `-`, `+=` or `-=`.
-bool isFloatingSum(const Node& node);
+/// Each floating-point `+`, `-`, `+=` and `-=` of the original kernel and its callees that is not a constant, by id.
+std::map<int, NodePtr> floatingSumsOf(const Draft& draft);
+SumOperands sumOperandsOf(const Draft& draft);
 
 } // namespace heddle

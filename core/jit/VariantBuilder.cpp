@@ -22,7 +22,7 @@ std::optional<Contractions> probe(Compiler& compiler, const Draft& draft, const 
     const Result<Binary> probed = unit ? compiler.compile(*unit, Compiler::Output::AnnotatedPtx) : Error{};
     if (!probed || arithmeticOf(probed->ptx) != arithmeticOf(binary.ptx))
         return std::nullopt;
-    return readContractions(probed->ptx);
+    return readContractions(probed->ptx, sumOperandsOf(draft));
 }
 
 std::string textOf(const Draft& draft)

@@ -14,8 +14,8 @@ constexpr int selfChecks = 3;
 constexpr double raggedShare = 0.7;
 // A few runs see only part of the original's spread.
 constexpr double spreadMargin = 2;
-// A variant gets this many times the original's time, and at least a margin for the check itself.
-constexpr double slowestFactor = 100;
+// A variant gets this many times the original's time, and a margin that covers the check and all short kernels.
+constexpr double slowestFactor = 4;
 constexpr double deadlineMarginSeconds = 3;
 
 Rejection rejectionFor(const WorkerFailure& failure)
@@ -111,7 +111,8 @@ Result<Bench::Expectation> Bench::expectationFor(Trial trial)
     request.inspects = false;
     if (mayVary)
         request.reference = request.launch;
-    for (int run = 0; run < (trial == Trial::Captured || mayVary ? selfChecks : 1); ++run) {
+    for (int run = 0; run < ((trial == Trial::Captured && first->ms < longLaunchMs) || mayVary ? selfChecks : 1);
+         ++run) {
         const auto again = m_device.check(request, deadline);
         if (!again)
             return Error{"the original fails when it is replayed: " + again.error().message};

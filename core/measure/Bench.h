@@ -6,6 +6,9 @@
 
 namespace heddle {
 
+/// Launches that take longer than this are repeated less often.
+constexpr double longLaunchMs = 50;
+
 /// Why a variant is out.
 struct Rejection {
     Verdict verdict = Verdict::Wrong;

@@ -13,7 +13,6 @@ namespace {
 using Trial = Bench::Trial;
 
 constexpr uint32_t warpSize = 32;
-constexpr uint32_t screeningRounds = 3;
 // A first run this much slower than the best is not timed again. The margin covers its cold start.
 constexpr double clearLossFactor = 1.25;
 constexpr double clearLossMarginMs = 0.01;
@@ -23,10 +22,16 @@ constexpr std::chrono::milliseconds pollInterval{5};
 constexpr size_t fastestFinalists = 6;
 constexpr double smallerSizeWeight = 0.35;
 constexpr double finalMsPerVariant = 40;
-constexpr uint32_t minFinalRounds = 5;
+constexpr uint32_t minFinalRounds = 3;
 constexpr uint32_t maxFinalRounds = 41;
 // Blocks narrower than a warp pay only while there are too few threads to give each scheduler a few warps.
 constexpr uint64_t maxNarrowBlocksPerMultiprocessor = 32;
+
+/// A long launch varies little, and costs much of the budget.
+uint32_t screeningRoundsFor(double ms)
+{
+    return ms > longLaunchMs ? 1 : 3;
+}
 
 double threadsOf(const Dim3& grid, const Dim3& block)
 {
@@ -58,6 +63,9 @@ std::vector<Draft> SiteSearch::run(Clock::duration budget)
     if (!calibrate())
         return {};
     explore(budget);
+    if (m_tried.size() == 1)
+        m_report.notes.emplace_back("not tuned: no plan's guards hold for the captured launch; its pointers may share "
+                                    "an allocation, or its threads race on an axis that it ignores");
     const std::optional<Plan> winner = decide(chooseFinalists());
     if (!winner)
         return {};
@@ -94,8 +102,9 @@ bool SiteSearch::calibrate()
             break;
         }
     }
-    const Result<Timings, Rejection> timings =
-        m_benches.empty() ? Rejection{.reason = problem} : m_benches.front().time({&*original}, screeningRounds);
+    const Result<Timings, Rejection> timings = m_benches.empty()
+        ? Rejection{.reason = problem}
+        : m_benches.front().time({&*original}, screeningRoundsFor(m_benches.front().originalMs()));
     if (!timings) {
         m_report.notes.push_back("not tuned: " + timings.error().reason);
         return false;
@@ -211,7 +220,7 @@ void SiteSearch::screenOne(const Plan& plan)
     if (*first <= m_passed.front().ms * clearLossFactor + clearLossMarginMs) {
         const Result<double, Rejection> perturbed = bench.check(*variant, Trial::Perturbed);
         const Result<Timings, Rejection> timings =
-            perturbed ? bench.time({&*variant}, screeningRounds) : perturbed.error();
+            perturbed ? bench.time({&*variant}, screeningRoundsFor(*first)) : perturbed.error();
         if (!timings)
             return reject(timings.error());
         samples = timings->samplesMs.front();

@@ -72,7 +72,7 @@ private:
                 continue;
             if (const Refusable<Offer> offer = offerOf(*rewrite, draft))
                 isOffered = true;
-            else
+            else if (!offer.error().isMoot || !m_options.onlyRewrites.empty())
                 report.refusals.push_back({std::string(rewrite->id), offer.error().range.line(), offer.error().reason});
         }
         const auto sharesText = [&](const Target& other) {

@@ -140,10 +140,10 @@ private slots:
         for (const Rewrite* rewrite : allRewrites()) {
             const QString id = std::string(rewrite->id).c_str();
             add("an inactive branch", id, row + sum + "\n#ifdef CHECK\n__syncthreads();\n#endif", "#ifdef",
-                "leaves out");
+                "does not show");
             add("a callee's inactive branch", id,
                 "__device__ void f() {\n#if 0\n__syncthreads();\n#endif\n}\n---\n" + row + sum + "\nf();", "#if 0",
-                "'f' has a branch");
+                "give 'f' code");
         }
     }
 

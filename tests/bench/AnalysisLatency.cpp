@@ -1,6 +1,7 @@
 // Times the analysis of a generated file as the editor runs it: once when it opens, then after each edit.
 #include "analysis/frontend/Parser.h"
 #include "analysis/model/KernelAnalysis.h"
+#include "analysis/rewrites/Suggestion.h"
 
 #include <algorithm>
 #include <chrono>
@@ -140,6 +141,8 @@ Timing analyze(Parser& parser, const std::string& path, const std::string& sourc
     kernels.reserve(program.kernels.size());
     for (const Function* kernel : program.kernels)
         kernels.push_back(analyzeKernel(program, *kernel, {defaultDevice()}, trace));
+    if (suggestRewrites(program).empty())
+        std::exit(EXIT_FAILURE);
     timing.totalMs = elapsedMs();
     timing.kernels = kernels.size();
     return timing;

@@ -72,6 +72,25 @@ private slots:
         QTest::newRow("integers and comments") << "at 5|add.s32 %r3, %r1, %r2;|// add.f32 %f3, %f1, %f2;" << "";
     }
 
+    void knowsAnUnlabelledSumByItsOperands()
+    {
+        // The sums 6 and 7 have lost their labels, and show those of the code before them.
+        const std::string ptx = ptxOf("at 5|add.f32 %f3, %f1, %f2;|fma.rn.f32 %f4, %f1, %f2, %f3;|"
+                                      "at library|fma.rn.f32 %f5, %f1, %f2, %f4;");
+        QCOMPARE(summaryOf(readContractions(ptx, {{5, {1, 2}}, {6, {5, 3}}, {7, {6, 4}}})),
+                 "5:separate() 6:fused() 7:fused()");
+    }
+
+    void negativeFactorsStayFused()
+    {
+        CompilePool pool(*findToolchain(), {}, 90, {});
+        const ProgramPtr program = parse(contentsOf(checkoutPath("tests/programs/shapes/rounding.cu")));
+        const std::string text = rewriteProgram(program, *parsePlan("coarsen=2"), pool).text;
+        const size_t tuned = text.find("void negative_factors_tuned(");
+        QVERIFY(tuned != std::string::npos);
+        QVERIFY(text.find("__fadd_rn", tuned) > text.find("void launch_negative_factors("));
+    }
+
     void readsWhatWasFused()
     {
         QFETCH(QString, ptx);

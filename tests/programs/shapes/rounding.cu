@@ -52,6 +52,16 @@ __global__ void in_a_branch(float *c, const float *a, float alpha, int n, int st
     }
 }
 
+// The compiler rebuilds a sum with a negative factor, which then carries no line of its own.
+__global__ void negative_factors(float *out, const float *a, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float left, middle, right, far;
+    left = 0.2; middle = 0.5; right = -0.8; far = -0.3;
+    if (i > 1 && i < n - 2)
+        out[i] = left * a[i - 1] + middle * a[i] + right * a[i + 1] + far * a[i + 2] + middle * a[i - 2];
+}
+
 __device__ float blend(float x, float y) { return x * 0.3f + y; }
 
 __global__ void through_calls(float *c, const float *a, int n, int steps)
@@ -103,6 +113,8 @@ int main(int argc, char **argv)
     digest(q, n);
     in_a_branch<<<blocks, 64>>>(b, a, 1.7f, n, steps);
     digest(b, n);
+    negative_factors<<<blocks, 64>>>(p, a, n);
+    digest(p, n);
     through_calls<<<blocks, 64>>>(b, a, n, steps);
     digest(b, n);
 }
