@@ -24,8 +24,10 @@ std::vector<SourceRange> writtenDimensions(const Variable& array)
 
 const NodePtr& unwrapped(const NodePtr& node)
 {
-    const bool wraps = node && (node->is(Kind::Paren) || node->is(Kind::Macro) || node->is(Kind::Pragma));
-    return wraps ? unwrapped(node->child(0)) : node;
+    const NodePtr* inner = &node;
+    while (*inner && ((*inner)->is(Kind::Paren) || (*inner)->is(Kind::Macro) || (*inner)->is(Kind::Pragma)))
+        inner = &(*inner)->child(0);
+    return *inner;
 }
 
 const NodePtr& uncast(const NodePtr& node)

@@ -25,10 +25,8 @@ bool isOnlyLaunch(const Draft& draft)
         const std::string& text = file.text();
         for (int at = 0; (at = skipTrivia(text, at)) < int(text.size()); ++at) {
             const int begin = at;
-            if (text[at] == '"' && (at == 0 || text[at - 1] != '\'')) {
-                while (++at < int(text.size()) && text[at] != '"' && text[at] != '\n')
-                    at += text[at] == '\\' ? 1 : 0;
-            }
+            if (text[at] == '"' && (at == 0 || text[at - 1] != '\''))
+                at = closingQuoteOf(text, at);
             while (isIdentifierCharacter(text[begin]) && isIdentifierCharacter(text[at + 1]))
                 ++at;
             mentions += text.compare(begin, at + 1 - begin, kernel.name) == 0 ? 1 : 0;

@@ -111,7 +111,7 @@ Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> stateme
         }
         if (last == statements.rend() || !(*last)->is(Kind::If) || (*last)->child(2))
             return statements;
-        const NodePtr guard = *last;
+        const NodePtr& guard = *last;
         const Refusable<std::vector<NodePtr>> inner = statementsOf(guard->child(1));
         if (!inner)
             return inner.error();

@@ -156,8 +156,8 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
         configuration[0] = describe(draft.real->grid);
         configuration[1] = describe(draft.real->block);
     }
-    for (auto extra = draft.real->extraParameters.rbegin(); extra != draft.real->extraParameters.rend(); ++extra)
-        arguments.insert(arguments.begin(), describe(extra->value));
+    std::ranges::transform(draft.real->extraParameters, std::inserter(arguments, arguments.begin()),
+                           [](const Realisation::Definition& extra) { return describe(extra.value); });
     std::string body;
     for (const auto& [variable, value] : draft.real->launchValues)
         body += "\n" + describe(build::declare("const " + variable->type->spelling, variable, value));

@@ -84,9 +84,9 @@ public:
                 : nullptr;
         });
 
-        std::vector<NodePtr> sizes;
+        std::vector<NodePtr> sizes(3);
         for (int each = 0; each < 3; ++each)
-            sizes.push_back(each == axis ? binary("/", size, literal(count)) : build::axisOf(use(m_draft.block), each));
+            sizes[each] = each == axis ? binary("/", size, literal(count)) : build::axisOf(use(m_draft.block), each);
         m_draft.require(binary("==", binary("%", size, literal(count)), literal(0)));
         m_real.grid = use(m_draft.grid);
         m_real.block = use(defineOnHost("tunedBlock", types::dim3(), build::aggregate(types::dim3(), sizes)));
@@ -153,8 +153,8 @@ private:
     /// Items lie a block apart along x, so that a warp's accesses stay together, and side by side on the other axes.
     NodePtr positionOn(int hardware)
     {
-        const NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)),
-                                     builtin("threadIdx", hardware));
+        NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)),
+                               builtin("threadIdx", hardware));
         std::string& place = m_placement.placeInBlock[hardware];
         place = describe(builtin("threadIdx", hardware));
         if (!m_items[hardware])
@@ -217,9 +217,9 @@ private:
     void defineLaunch()
     {
         const ThreadMapping& mapping = *m_draft.mapping;
-        std::vector<NodePtr> sizes;
-        for (size_t hardware = 0; hardware < mapping.axes.size(); ++hardware)
-            sizes.push_back(literal(mapping.block[hardware]));
+        std::vector<NodePtr> sizes(mapping.axes.size());
+        for (size_t hardware = 0; hardware < sizes.size(); ++hardware)
+            sizes[hardware] = literal(mapping.block[hardware]);
         m_real.block = use(defineOnHost("tunedBlock", types::dim3(), build::aggregate(types::dim3(), sizes)));
 
         std::vector<NodePtr> counts;

@@ -59,6 +59,7 @@ DeviceUnit originalUnit(const Program& program, const Function& kernel)
     std::string name = kernel.qualifiedName();
     if (std::ranges::count(program.kernels, name, &Function::qualifiedName) > 1) {
         std::vector<std::string> types;
+        types.reserve(kernel.parameters.size());
         for (const VariablePtr& parameter : kernel.parameters)
             types.push_back(parameter->type->spelling);
         name = fmt::format("static_cast<void (*)({})>(&{})", fmt::join(types, ", "), name);

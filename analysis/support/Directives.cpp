@@ -1,5 +1,7 @@
 #include "Directives.h"
 
+#include "Text.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -19,9 +21,7 @@ std::vector<SourceRange> directivesIn(const SourceFile& file)
         } else if (text[at] == '\\') {
             at += text[at + 1] == '\r' ? 2 : 1;
         } else if (text[at] == '"' || ahead == "'\"" || ahead == "'#" || ahead == "'\\") {
-            const char quote = text[at];
-            while (++at < size && text[at] != quote && text[at] != '\n')
-                at += text[at] == '\\' ? 1 : 0;
+            at = closingQuoteOf(text, at);
         } else if (text[at] == '#' && begin < 0) {
             begin = at;
         }

@@ -109,4 +109,12 @@ int skipTrivia(std::string_view text, int offset)
     return int(text.size());
 }
 
+int closingQuoteOf(std::string_view text, int offset)
+{
+    size_t at = offset + 1;
+    while (at < text.size() && text[at] != text[offset] && text[at] != '\n')
+        at += text[at] == '\\' ? 2 : 1;
+    return int(std::min(at, text.size() - 1));
+}
+
 } // namespace heddle

@@ -33,4 +33,7 @@ std::vector<std::string_view> wordsIn(std::string_view text);
 /// The first offset from `offset` on that is neither white space nor in a comment.
 int skipTrivia(std::string_view text, int offset);
 
+/// Where the literal that opens at `offset` closes, or its line ends.
+int closingQuoteOf(std::string_view text, int offset);
+
 } // namespace heddle

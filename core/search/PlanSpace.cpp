@@ -86,6 +86,7 @@ std::vector<Plan> PlanSpace::seeds()
             structures = branched(structures, *rewrite, rewrite->seedCount);
     }
     std::vector<Plan> plans;
+    plans.reserve(structures.size());
     for (const Plan& structure : structures)
         plans.push_back(with(structure, launchShape, ""));
     plans.push_back(with(plans.front(), unrollLoops, ""));

@@ -89,8 +89,8 @@ bool SiteSearch::calibrate()
     }
     // The first bench is calibrated last, so that its data stays on the device for the search.
     std::string problem;
-    for (auto snapshot = m_target.snapshots.rbegin(); snapshot != m_target.snapshots.rend(); ++snapshot) {
-        Bench& bench = m_benches.emplace_front(m_context.device, *original, m_builder.variables(), *snapshot,
+    for (const Snapshot& snapshot : std::vector(m_target.snapshots.rbegin(), m_target.snapshots.rend())) {
+        Bench& bench = m_benches.emplace_front(m_context.device, *original, m_builder.variables(), snapshot,
                                                m_context.gpu, m_context.options.kernelTimeoutSeconds);
         const Result<Done, Bench::Unfit> calibrated = bench.calibrate();
         if (calibrated)
