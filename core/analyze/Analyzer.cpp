@@ -6,6 +6,7 @@
 #include "core/jit/CompilePool.h"
 
 #include <fmt/format.h>
+#include <future>
 
 namespace heddle {
 
@@ -37,14 +38,17 @@ Result<Analysis> Analyzer::analyze(const Project& project, const AnalyzeOptions&
     if (!program)
         return program.error();
 
+    // The program never changes, so its two readers can run side by side.
+    auto suggestions = std::async(std::launch::async, [&] { return suggestRewrites(**program); });
     Analysis analysis{
         .program = *program,
         .deviceName = device->name,
-        .suggestions = suggestRewrites(**program),
+
         .input = {.device = *device, .sizes = options.sizes, .grid = options.grid, .block = options.block}};
     const HostTrace trace = traceHostCode(**program);
     for (const Function* kernel : (*program)->kernels)
         analysis.kernels.push_back(analyzeKernel(**program, *kernel, analysis.input, trace));
+    analysis.suggestions = suggestions.get();
     return analysis;
 }
 

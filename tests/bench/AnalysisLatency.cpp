@@ -1,7 +1,6 @@
 // Times the analysis of a generated file as the editor runs it: once when it opens, then after each edit.
-#include "analysis/frontend/Parser.h"
-#include "analysis/model/KernelAnalysis.h"
-#include "analysis/rewrites/Suggestion.h"
+#include "core/analyze/Analyzer.h"
+#include "core/analyze/Parsing.h"
 
 #include <algorithm>
 #include <chrono>
@@ -118,34 +117,20 @@ std::string generateSource(int lines)
 }
 
 struct Timing {
-    double parseMs = 0;
     double totalMs = 0;
     size_t kernels = 0;
 };
 
-Timing analyze(Parser& parser, const std::string& path, const std::string& source)
+Timing analyze(Analyzer& analyzer, const std::string& path, const std::string& source)
 {
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point start = Clock::now();
-    const auto elapsedMs = [&] { return std::chrono::duration<double, std::milli>(Clock::now() - start).count(); };
-
-    const Result<ProgramPtr> parsed = parser.parse(path, source, {HEDDLE_BUILD_CUDA_ROOT});
-    if (!parsed || !(*parsed)->errors.empty()) {
-        fmt::print(stderr, "{}\n", parsed ? (*parsed)->errors.front().message : parsed.error().message);
+    const auto start = std::chrono::steady_clock::now();
+    const Result<Analysis> analysis = analyzer.analyze({path, source}, {.device = "H100"});
+    if (!analysis || !analysis->program->errors.empty()) {
+        fmt::print(stderr, "{}\n", (analysis ? describeErrors(*analysis->program) : analysis.error()).message);
         std::exit(EXIT_FAILURE);
     }
-    const Program& program = **parsed;
-    Timing timing{.parseMs = elapsedMs()};
-    const HostTrace trace = traceHostCode(program);
-    std::vector<KernelAnalysis> kernels;
-    kernels.reserve(program.kernels.size());
-    for (const Function* kernel : program.kernels)
-        kernels.push_back(analyzeKernel(program, *kernel, {defaultDevice()}, trace));
-    if (suggestRewrites(program).empty())
-        std::exit(EXIT_FAILURE);
-    timing.totalMs = elapsedMs();
-    timing.kernels = kernels.size();
-    return timing;
+    return {std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
+            analysis->kernels.size()};
 }
 
 struct Latency {
@@ -158,20 +143,19 @@ Latency measure(int lines)
     const std::string source = generateSource(lines);
     const std::string path = std::filesystem::temp_directory_path() / fmt::format("heddle-latency-{}.cu", getpid());
     std::ofstream(path) << source;
-    Parser parser(Parser::Use::Repeatedly);
-    const Timing first = analyze(parser, path, source);
+    Analyzer analyzer(Analyzer::Use::Repeatedly);
+    const Timing first = analyze(analyzer, path, source);
     std::vector<Timing> later;
     later.reserve(edits);
     for (int edit = 1; edit <= edits; ++edit)
         later.push_back(
-            analyze(parser, path, replacedAll(source, "float sum = 0;", fmt::format("float sum = {};", edit))));
+            analyze(analyzer, path, replacedAll(source, "float sum = 0;", fmt::format("float sum = {};", edit))));
     std::filesystem::remove(path);
     std::ranges::sort(later, {}, &Timing::totalMs);
     const Timing& median = later[edits / 2];
-    fmt::print("{:5} lines, {:3} kernels: first {:5.0f} ms; after an edit {:4.0f} ms ({:.0f} to {:.0f}), of which "
-               "parsing {:.0f} ms\n",
+    fmt::print("{:5} lines, {:3} kernels: first {:5.0f} ms; after an edit {:4.0f} ms ({:.0f} to {:.0f})\n",
                std::ranges::count(source, '\n'), first.kernels, first.totalMs, median.totalMs, later.front().totalMs,
-               later.back().totalMs, median.parseMs);
+               later.back().totalMs);
     return {first.totalMs, median.totalMs};
 }
 

@@ -1,4 +1,3 @@
 # Its figures depend on the machine and on what else runs there, so it is built with the tests but run by hand.
 add_executable(bench_AnalysisLatency AnalysisLatency.cpp)
-target_link_libraries(bench_AnalysisLatency PRIVATE heddle_analysis)
-target_compile_definitions(bench_AnalysisLatency PRIVATE HEDDLE_BUILD_CUDA_ROOT="${HEDDLE_CUDA_ROOT}")
+target_link_libraries(bench_AnalysisLatency PRIVATE heddle_core)
