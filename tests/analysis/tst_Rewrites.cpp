@@ -50,7 +50,9 @@ private slots:
         };
         add("both", "restrict", "out[i] = in[i];", {"void k(float *__restrict__ out, float *__restrict__ in, int n)"});
         add("not what crosses a barrier", "restrict", "out[i] = in[i];\n__syncthreads();\nout[i + 64] = out[i ^ 1];",
-            {"void k(float *out, float *__restrict__ in, int n)"});
+            {"(float *out, float *__restrict__ in, int n)"});
+        add("not where threads race on an ignored axis", "restrict", "out[i] += in[i];",
+            {"if (grid.y == 1 && block.y == 1)"});
         add("zeroed first", "accumulator", "out[i] = 0;\n" + sum,
             {"float out_acc = 0; for (int s = 0; s < n; s++) out_acc += in[s]; out[i] = out_acc;"});
         add("a loop that may not run", "accumulator", sum,
@@ -174,13 +176,15 @@ private slots:
     {
         const ProgramPtr program = programWith(sum);
         const std::vector<Suggestion> suggestions = suggestRewrites(*program);
-        QCOMPARE(suggestions.size(), allRewrites().size());
         QVERIFY(std::ranges::is_partitioned(suggestions, &Suggestion::isPredictedToGain));
         QVERIFY(std::ranges::is_partitioned(suggestions, &Suggestion::isOffered));
         const Suggestion& accumulator = *std::ranges::find(suggestions, "accumulator", &Suggestion::rewrite);
         QVERIFY(accumulator.isPredictedToGain);
         QCOMPARE(accumulator.range.text(), "out[i]");
-        QVERIFY(!std::ranges::find(suggestions, "axis-order", &Suggestion::rewrite)->isOffered);
+        // The loop stores, which blocks staging. With one axis there is nothing to swap, and nothing to say.
+        QCOMPARE(std::ranges::count(suggestions, "stage", &Suggestion::rewrite), 1);
+        QVERIFY(!std::ranges::find(suggestions, "stage", &Suggestion::rewrite)->isOffered);
+        QCOMPARE(std::ranges::count(suggestions, "axis-order", &Suggestion::rewrite), 0);
     }
 };
 

@@ -18,7 +18,7 @@ const std::string source = "\xEF\xBB\xBF// Doubles each element.\r\n"
                            "__global__ void twice(float* x, int n)\r\n"
                            "{\r\n"
                            "    int i = blockIdx.x * blockDim.x + threadIdx.x;\r\n"
-                           "    if (i < n) x[i] *= 2;\r\n"
+                           "    for (; i < n; i += gridDim.x * blockDim.x) x[i] *= 2;\r\n"
                            "}\r\n"
                            "void launch(float* x, int n) { twice<<<(n + 31) / 32, 32>>>(x, n); }\r\n";
 const std::string tunedSource = replacedAll(source, "(n + 31) / 32, 32", "(n + 255) / 256, 256");
