@@ -1,6 +1,8 @@
 #pragma once
 
 #include "Evidence.h"
+#include "LaunchExtras.h"
+#include "PrivateTables.h"
 #include "analysis/ir/KernelFacts.h"
 #include "analysis/support/Result.h"
 
@@ -30,16 +32,6 @@ struct ThreadMerge {
     int axis = 0;
     uint32_t count = 1;
 };
-
-/// An array of counters whose first entries each block adds up for itself.
-struct PrivateTable {
-    Root root;
-    int64_t entries = 0;
-    std::set<int> additions; ///< the ids of the calls to atomicAdd
-};
-
-/// `i` of `atomicAdd(&a[i], ...)` or `atomicAdd(a + i, ...)`; null for `atomicAdd(a, ...)`.
-NodePtr indexAddedAt(const Node& atomicCall);
 
 /// A load that the block makes together, ahead of the loop that uses it.
 struct StagedLoad {
@@ -80,6 +72,8 @@ struct Draft {
     std::optional<ThreadMerge> merge;
     std::vector<PrivateTable> tables;
     Staging staging;
+    LaunchExtras extras;
+    bool isReordered = false; ///< floating-point results may differ in their last bits
     int residentBlocks = 0; ///< the second of the launch bounds; 0 for none
     std::vector<std::string> changes; ///< phrases for the export's comment
 

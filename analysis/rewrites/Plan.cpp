@@ -46,8 +46,8 @@ Draft withoutRacingTwins(Draft draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &readOnlyLoads, &loopToGrid,
-        &privateAtomics,   &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
+        &retile, &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &constantTables, &readOnlyLoads, &loopToGrid,
+        &privateAtomics, &privateFloatAtomics, &splitSums, &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
         &stageLoads,       &launchBounds,
     };
     return rewrites;
@@ -121,23 +121,6 @@ Refusable<Draft> applyPlan(const Program& program, const LaunchSite& site, const
             draft = applyStep(*draft, step);
     }
     return draft;
-}
-
-Plan predictedPlan(const Program& program, const LaunchSite& site)
-{
-    Plan plan;
-    Draft draft(program, site);
-    for (const Rewrite* rewrite : allRewrites()) {
-        const Refusable<Offer> offer = offerOf(*rewrite, draft);
-        if (!offer || !offer->isPredictedToGain)
-            continue;
-        const Step step{rewrite, offer->settings.front()};
-        if (Refusable<Draft> next = applyStep(draft, step)) {
-            draft = std::move(*next);
-            plan.push_back(step);
-        }
-    }
-    return plan;
 }
 
 } // namespace heddle

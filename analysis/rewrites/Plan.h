@@ -27,7 +27,4 @@ Refusable<Offer> offerOf(const Rewrite& rewrite, const Draft& draft);
 Refusable<Draft> applyStep(const Draft& draft, const Step& step);
 Refusable<Draft> applyPlan(const Program& program, const LaunchSite& site, const Plan& plan);
 
-/// The rewrites that are expected to gain, judged from the source alone.
-Plan predictedPlan(const Program& program, const LaunchSite& site);
-
 } // namespace heddle

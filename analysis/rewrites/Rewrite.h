@@ -28,10 +28,15 @@ struct Rewrite {
     Refusable<Draft> (*apply)(Draft draft, const std::string& setting);
     Role role = Role::Tuning;
     size_t seedCount = 1; ///< the settings of a structural rewrite that starting plans use
+    bool reorders = false; ///< it changes the order of floating-point operations, so it needs `--reorder`
 };
 
 extern const Rewrite specialiseValues;
+extern const Rewrite retile;
 extern const Rewrite padSharedArrays;
+extern const Rewrite constantTables;
+extern const Rewrite splitSums;
+extern const Rewrite privateFloatAtomics;
 extern const Rewrite restrictPointers;
 extern const Rewrite readOnlyLoads;
 extern const Rewrite loopToGrid;

@@ -76,6 +76,11 @@ std::string dedented(std::string_view text, std::string_view indentation)
     return replacedAll(text, "\n" + std::string(indentation), "\n");
 }
 
+std::string braced(std::string_view lines, std::string_view indentUnit)
+{
+    return "{" + indented("\n" + std::string(lines), indentUnit) + "\n}";
+}
+
 bool isIdentifierCharacter(char character)
 {
     const auto byte = static_cast<unsigned char>(character);

@@ -27,6 +27,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string indented(std::string_view text, std::string_view indentation);
 std::string dedented(std::string_view text, std::string_view indentation);
 
+/// `lines` between braces, one level deeper.
+std::string braced(std::string_view lines, std::string_view indentUnit);
+
 bool isIdentifierCharacter(char character);
 /// Every word that could be an identifier, those in comments and strings included.
 std::vector<std::string_view> wordsIn(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "VariantBuilder.h"
 #include "analysis/rewrites/Export.h"
+#include "analysis/rewrites/PredictedPlan.h"
 #include "core/analyze/DeviceChoice.h"
 #include "core/analyze/Parsing.h"
 #include "core/build/Flags.h"

@@ -30,6 +30,8 @@ struct VariantResult {
     std::vector<double> samplesMs;
     bool isFinalist = false; ///< measured afresh, interleaved with the original
     int registers = 0;
+    int64_t sharedBytes = 0; ///< static, as the compiler reports it
+    std::string kernelText; ///< the kernel's definition under this plan, with the original's name
 
     double medianMs() const;
 };
@@ -38,6 +40,20 @@ struct RefusalReport {
     std::string rewrite;
     int line = 0;
     std::string reason;
+};
+
+/// What one step of the winning plan gives. The factors of all its steps multiply to the plan's gain in replays.
+struct RewriteShare {
+    std::string step; ///< `coarsen=4x8`
+    double factor = 1;
+};
+
+/// The least work that the replayed launch needs, predicted from the source. Zero where it is not known.
+struct LaunchWork {
+    double bytes = 0; ///< to and from device memory
+    double flops = 0;
+    double peakFlopsPerSecond = 0; ///< of the device, in the kernel's precision
+    double peakBytesPerSecond = 0;
 };
 
 /// What came of one launch site, or of several that could not be told apart.
@@ -50,6 +66,8 @@ struct SiteReport {
     double tunedMs = 0;
     bool isCacheWarm = false; ///< in replays
     std::vector<VariantResult> variants; ///< the original first
+    std::vector<RewriteShare> shares;
+    LaunchWork work;
     std::vector<RefusalReport> refusals;
     std::vector<std::string> notes;
 };
