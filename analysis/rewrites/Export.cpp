@@ -101,6 +101,8 @@ public:
             support.emplace_back("#include <type_traits>");
         if (m_needsOverlapTest)
             support.push_back(replacedAll(separateAllocationsSource(m_overlapTest), "    ", m_indentUnit));
+        for (const std::string& helper : m_helpers)
+            support.push_back(replacedAll(helper, "    ", m_indentUnit));
         if (!support.empty()) {
             const int place = topLevelBefore(m_program, m_firstCopy);
             const std::string text = fmt::format("{}", fmt::join(support, "\n\n"));
@@ -137,6 +139,7 @@ private:
             m_edits.push_back({place, place, added});
             m_firstCopy = std::min(m_firstCopy, place);
             m_indentUnit = indentUnitOf(kernel);
+            m_helpers.insert(draft.real->helpers.begin(), draft.real->helpers.end());
             m_needsOverlapTest = m_needsOverlapTest || added.find(m_overlapTest + "(") != std::string::npos;
             m_needsTypeTraits = m_needsTypeTraits || added.find("std::is_same<") != std::string::npos;
         }
@@ -155,6 +158,7 @@ private:
     std::map<int, std::string> m_kernelAtSite;
     std::map<std::pair<int, std::string>, LauncherNames> m_copies;
     std::set<std::string> m_declared;
+    std::set<std::string> m_helpers;
     std::string m_indentUnit;
     int m_firstCopy = std::numeric_limits<int>::max();
     bool m_needsOverlapTest = false;

@@ -46,9 +46,10 @@ Draft withoutRacingTwins(Draft draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &retile, &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &constantTables, &readOnlyLoads, &loopToGrid,
-        &privateAtomics, &privateFloatAtomics, &splitSums, &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,  &launchShape,
-        &stageLoads,       &launchBounds,
+        &retile,         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators,
+        &constantTables, &readOnlyLoads,    &loopToGrid,      &privateAtomics,   &privateFloatAtomics,
+        &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads,
+        &launchShape,    &stageLoads,       &launchBounds,
     };
     return rewrites;
 }

@@ -19,6 +19,7 @@ struct Realisation {
     NodePtr block;
     std::vector<NodePtr> extents; ///< of the logical threads, for a mapping
     uint64_t maxThreads = 0; ///< in a block of the new shape
+    std::set<std::string> helpers; ///< definitions that must stand before the kernel, once in a file
 };
 
 /// Spells a node, or gives nothing where it cannot.

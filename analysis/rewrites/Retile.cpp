@@ -2,6 +2,7 @@
 
 namespace heddle {
 
-const Rewrite retile{"tile-size", "Another tile size", [](const Draft& draft) -> Refusable<Offer> { return draft.moot("not built"); }, nullptr};
+const Rewrite retile{"tile-size", "Another tile size",
+                     [](const Draft& draft) -> Refusable<Offer> { return draft.moot("not built"); }, nullptr};
 
 } // namespace heddle

@@ -2,6 +2,12 @@
 
 namespace heddle {
 
-const Rewrite splitSums{"split-sum", "Split a sum over a warp", [](const Draft& draft) -> Refusable<Offer> { return draft.moot("not built"); }, nullptr, Rewrite::Role::Structural, 1, true};
+const Rewrite splitSums{"split-sum",
+                        "Split a sum over a warp",
+                        [](const Draft& draft) -> Refusable<Offer> { return draft.moot("not built"); },
+                        nullptr,
+                        Rewrite::Role::Structural,
+                        1,
+                        true};
 
 } // namespace heddle

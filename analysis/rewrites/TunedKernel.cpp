@@ -72,7 +72,9 @@ DeviceUnit draftUnit(const Draft& draft, FileEdits edits)
     // Under a name of its own, no overload can hide it. The original shrinks to a declaration.
     const Function& kernel = *draft.kernel;
     const std::string name = "heddle_variant";
-    edits[kernel.range.file].push_back({kernel.range.end, kernel.range.end, "\n" + kernelDefinition(draft, name)});
+    const std::string added =
+        fmt::format("\n{}\n{}", fmt::join(draft.real->helpers, "\n"), kernelDefinition(draft, name));
+    edits[kernel.range.file].push_back({kernel.range.end, kernel.range.end, added});
     edits[kernel.range.file].push_back({kernel.body->range.begin, kernel.body->range.end, ";"});
     return {deviceSource(*draft.program, kernel, edits), kernel.scope + name + kernel.templateArgumentList()};
 }
