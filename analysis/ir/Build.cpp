@@ -79,6 +79,11 @@ NodePtr chain(const std::string& op, const std::vector<NodePtr>& operands)
     return result;
 }
 
+NodePtr conditional(const NodePtr& condition, const NodePtr& then, const NodePtr& otherwise)
+{
+    return make({.kind = Kind::Conditional, .type = then->type, .children = {condition, then, otherwise}});
+}
+
 NodePtr assign(const NodePtr& target, const NodePtr& value)
 {
     return make({.kind = Kind::Assign, .type = target->type, .text = "=", .children = {target, value}});

@@ -20,6 +20,7 @@ NodePtr unary(std::string op, const NodePtr& operand, const Type* type);
 NodePtr binary(std::string op, const NodePtr& left, const NodePtr& right);
 /// `left op right` for each of `operands` in turn; null if there are none.
 NodePtr chain(const std::string& op, const std::vector<NodePtr>& operands);
+NodePtr conditional(const NodePtr& condition, const NodePtr& then, const NodePtr& otherwise);
 NodePtr assign(const NodePtr& target, const NodePtr& value);
 NodePtr cast(const Type* type, const NodePtr& value);
 NodePtr call(std::string name, const Type* type, std::vector<NodePtr> arguments, const Function* callee = nullptr);

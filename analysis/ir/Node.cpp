@@ -2,6 +2,8 @@
 
 #include "analysis/support/Text.h"
 
+#include <algorithm>
+
 namespace heddle {
 
 using Kind = Node::Kind;
@@ -69,6 +71,22 @@ const Variable* assignedVariable(const Node& node)
         return nullptr;
     const NodePtr& target = unwrapped(node.child(0));
     return target->is(Kind::Variable) ? target->variable.get() : nullptr;
+}
+
+bool isAssignedIn(const NodePtr& root, const Variable* variable)
+{
+    return findNode(root, [&](const NodePtr& node) { return assignedVariable(*node) == variable; }) != nullptr;
+}
+
+bool alwaysReaches(const NodePtr& node, const NodePtr& target)
+{
+    if (!node || node == target)
+        return node != nullptr;
+    const bool chooses = node->is(Kind::If) || node->is(Kind::Conditional) || node->is(Kind::Switch)
+        || node->is(Kind::Binary, "&&") || node->is(Kind::Binary, "||");
+    if (node->isLoop() || chooses)
+        return chooses && alwaysReaches(node->child(0), target);
+    return std::ranges::any_of(node->children, [&](const NodePtr& child) { return alwaysReaches(child, target); });
 }
 
 NodePtr withChildren(const NodePtr& node, std::vector<NodePtr> children)

@@ -57,7 +57,7 @@ struct Node {
         Expression,
         Declarations, ///< of Declare nodes
         Declare, ///< `variable`, with its initialiser if any; `text` is the type to print for a new one,
-        ///< and `integer` the elements that pad each row of an array
+        ///< `integer` the elements that pad each row of an array, and `identity` a dimension to put first
         If, ///< condition, then, else
         For, ///< initialiser, condition, step, body
         While, ///< condition, body
@@ -108,6 +108,10 @@ NodePtr findNode(const NodePtr& node, const std::function<bool(const NodePtr&)>&
 
 /// The variable that `node` assigns, increments or decrements by name, or null.
 const Variable* assignedVariable(const Node& node);
+/// Whether anything in `root` does so to `variable`.
+bool isAssignedIn(const NodePtr& root, const Variable* variable);
+/// Whether `target` is evaluated whenever `node` is, jumps aside.
+bool alwaysReaches(const NodePtr& node, const NodePtr& target);
 
 NodePtr withChildren(const NodePtr& node, std::vector<NodePtr> children);
 /// Asks `replace` about each node, parents first. Null means: keep this node and ask about its children.

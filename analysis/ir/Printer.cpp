@@ -76,14 +76,17 @@ bool startsLine(const SourceRange& range)
     return range.begin == range.file->lineStart(range.begin) + int(range.file->indentationAt(range.begin).size());
 }
 
-/// What lengthens the rows of the padded arrays that `node` declares.
+/// What enlarges the arrays that `node` declares.
 std::vector<TextEdit> paddingEdits(const Node& node)
 {
     std::vector<TextEdit> edits;
     if (node.is(Kind::Declarations)) {
         for (const NodePtr& child : node.children)
             std::ranges::copy(paddingEdits(*child), std::back_inserter(edits));
-    } else if (node.is(Kind::Declare) && node.integer > 0) {
+    }
+    if (node.is(Kind::Declare) && !node.identity.empty())
+        edits.push_back({node.variable->nameRange.end, node.variable->nameRange.end, "[" + node.identity + "]"});
+    if (node.is(Kind::Declare) && node.integer > 0) {
         const SourceRange row = writtenDimensions(*node.variable).back();
         const bool bindsLoosely = row.text().find_first_of("<>&|^?=") != std::string_view::npos;
         const std::string length = bindsLoosely ? fmt::format("({})", row.text()) : std::string(row.text());
@@ -160,7 +163,7 @@ private:
 
     std::string braced(const std::string& statements) const
     {
-        return "{" + indented("\n" + statements, m_indentUnit) + "\n}";
+        return heddle::braced(statements, m_indentUnit);
     }
 
     /// Replaces the text of each changed child, and leaves the rest as it was written.

@@ -59,6 +59,12 @@ const Type* types::uint32()
     return &type;
 }
 
+const Type* types::int64()
+{
+    static const Type type{.kind = Type::Kind::Integer, .bytes = 8, .isSigned = true, .spelling = "long long"};
+    return &type;
+}
+
 const Type* types::uint64()
 {
     static const Type type{.kind = Type::Kind::Integer, .bytes = 8, .spelling = "size_t"};

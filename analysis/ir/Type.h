@@ -47,6 +47,7 @@ const Type* none();
 const Type* boolean();
 const Type* int32();
 const Type* uint32();
+const Type* int64();
 const Type* uint64();
 const Type* dim3();
 } // namespace types

@@ -64,6 +64,11 @@ const KernelFacts& Draft::facts() const
     return *m_facts;
 }
 
+uint64_t Draft::itemCount() const
+{
+    return mapping ? volumeOf(mapping->items) : uint64_t{merge ? merge->count : 1} * (blockMerge ? blockMerge->count : 1);
+}
+
 const Type* Draft::pointerTo(const Type* element)
 {
     const Type pointer{

@@ -25,6 +25,8 @@ struct ThreadMapping {
     std::vector<int> axes; ///< the logical axis that each hardware axis carries, from x on
     Dim3 block{1, 1, 1};
     Dim3 items{1, 1, 1}; ///< the logical threads that one hardware thread runs, by hardware axis
+    uint32_t teams = 1; ///< the block is this many times as deep on z, and the added threads only help to load
+    uint32_t maxBlocks = 0; ///< along x, each taking tile after tile; 0 for a block a tile
 };
 
 /// In a kernel whose threads cooperate, one hardware thread runs `count` of a block's threads.
@@ -33,21 +35,45 @@ struct ThreadMerge {
     uint32_t count = 1;
 };
 
-/// A load that the block makes together, ahead of the loop that uses it.
+/// In such a kernel, one hardware block runs `count` neighbouring blocks.
+struct BlockMerge {
+    int axis = 0;
+    uint32_t count = 1;
+    std::set<const Variable*> copied; ///< the shared variables whose contents differ between those blocks
+    std::string sizeTest; ///< holds in the builds in which the copies fit; empty if they do in all
+};
+
+/// An element that each iteration of a loop takes, and that the block moves together through shared memory.
 struct StagedLoad {
     std::set<int> ids; ///< of its lvalues
-    std::string key; ///< their text
     std::string stem; ///< for the names of its variables
-    std::string typeWitness; ///< an expression of its type that names only a parameter
+    std::string typeSpelling;
     int64_t bytes = 0;
     bool isContiguous = false; ///< each iteration takes the next element
     bool runsAlongLoop = false; ///< iterations lie closer together in memory than threads do
+    bool isRead = true;
+    bool isWritten = false;
     std::array<bool, 3> variesOn{}; ///< by logical axis
 };
 
 struct Staging {
     int64_t depth = 0;
+    int64_t buffers = 2;
     std::map<int, std::vector<StagedLoad>> loops; ///< by the loop's id
+    std::set<int> unevenLoops; ///< those whose bounds differ between threads
+};
+
+/// What boundary tests come to for a thread that lies away from the edges.
+struct Interior {
+    NodePtr test; ///< whether this thread does; null if there is no such path
+    std::map<int, NodePtr> values; ///< by the id of the expression that each stands for
+};
+
+/// A store that goes through a shared tile, so that a warp writes along the other axis.
+struct TransposedStore {
+    int id = 0; ///< of its lvalue
+    std::string stem;
+    std::string typeSpelling;
 };
 
 /// A kernel as one launch site will run it, with the rewrites of a plan applied so far.
@@ -70,6 +96,11 @@ struct Draft {
     std::optional<Dim3> fixedBlock; ///< guarded
     std::optional<ThreadMapping> mapping;
     std::optional<ThreadMerge> merge;
+    std::optional<BlockMerge> blockMerge;
+    uint32_t run = 1; ///< this many of a thread's items along x are neighbours
+    bool loadsFirst = false; ///< all items load before any of them stores
+    Interior interior;
+    std::vector<TransposedStore> transposedStores;
     std::vector<PrivateTable> tables;
     Staging staging;
     LaunchExtras extras;
@@ -94,6 +125,8 @@ struct Draft {
     const Type* pointerTo(const Type* element);
     /// Of the present body. The reference holds until that changes.
     const KernelFacts& facts() const;
+    /// The logical threads that one hardware thread runs.
+    uint64_t itemCount() const;
     /// The refusal of a rewrite that has nothing to apply to.
     Refusal moot(std::string reason) const { return {kernel->nameRange, std::move(reason), true}; }
 

@@ -1,14 +1,11 @@
 #include "Jam.h"
 
+#include "ItemLoops.h"
 #include "JamStatements.h"
-#include "StagedLoop.h"
-#include "Uniformity.h"
 #include "analysis/ir/Build.h"
-#include "analysis/ir/Scalar.h"
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <utility>
 
 namespace heddle {
 
@@ -17,324 +14,222 @@ namespace {
 using Kind = Node::Kind;
 using Statements = std::vector<NodePtr>;
 
-NodePtr findReturn(const NodePtr& statement)
+/// `c` of `if (c) return;`, or null.
+NodePtr exitConditionOf(const NodePtr& statement)
 {
-    return findNode(statement, [](const NodePtr& node) { return node->is(Kind::Return); });
+    if (!statement->is(Kind::If) || statement->child(2))
+        return nullptr;
+    const NodePtr& branch = statement->child(1);
+    const NodePtr& only = branch->is(Kind::Block) && branch->children.size() == 1 ? branch->child(0) : branch;
+    return only->is(Kind::Return) && !only->child(0) ? statement->child(0) : nullptr;
 }
 
-/// Whether a declaration may run for a thread that would not have reached it.
-bool isHarmless(const NodePtr& statement)
+NodePtr negated(const NodePtr& condition)
 {
-    const auto mayFault = [](const NodePtr& node) {
-        const bool divides = node->is(Kind::Binary, "/") || node->is(Kind::Binary, "%");
-        const bool dividesByCount = divides && unwrapped(node->child(1))->variable
-            && !unwrapped(node->child(1))->variable->declaration && unwrapped(node->child(1))->type->isSigned;
-        return node->is(Kind::Index) || node->is(Kind::Unary, "*") || node->is(Kind::Call) || assignedVariable(*node)
-            || node->is(Kind::Assign) || (node->is(Kind::Member) && node->child(0)->type->isPointer())
-            || (node->is(Kind::Variable) && node->variable->storage > Variable::Storage::Local)
-            || (divides && !dividesByCount && !evaluate(node->child(1)));
-    };
-    return statement->is(Kind::Verbatim) || (statement->is(Kind::Declarations) && !findNode(statement, mayFault));
+    return condition->is(Kind::Unary, "!") ? condition->child(0) : build::unary("!", condition, types::boolean());
 }
 
+/// Splits the body in two. In the entry, which reaches to the last return, each item runs alone and learns whether it
+/// goes on. In the rest, the items run side by side.
 class Jammer {
 public:
-    Jammer(Draft& draft, const ThreadPlacement& placement, const PrintNode& printNode)
+    Jammer(Draft& draft, Realisation& real, const ThreadPlacement& placement, const JamInput& input)
         : m_draft(draft)
+        , m_real(real)
         , m_placement(placement)
-        , m_printNode(printNode)
+        , m_input(input)
         , m_unit(indentUnitOf(*draft.kernel))
+        , m_isSingle(draft.itemCount() == 1)
+        , m_isStaged(!draft.staging.loops.empty())
     {
     }
 
-    Refusable<std::string> run(const std::set<const Variable*>& escaped)
+    Refusable<std::string> run()
     {
-        Refusable<Statements> body = statementsOf(m_draft.body);
-        if (body && !findBarrier(m_draft.body))
-            body = withGuardsAsReturns(std::move(*body));
+        const Refusable<Statements> body = topStatementsOf(m_draft.body);
         if (!body)
             return body.error();
         Statements statements = m_placement.coordinates;
         statements.insert(statements.end(), body->begin(), body->end());
         // What may run for any thread comes before the test, where the compiler can share it between items.
         if (m_placement.extentTest)
-            statements.insert(std::ranges::find_if_not(statements, isHarmless), m_placement.extentTest);
-
-        // Up to the last return, each item runs alone and learns whether it goes on.
-        const auto rest = std::find_if(statements.rbegin(), statements.rend(), findReturn).base();
-        std::set<const Node*> own;
-        for (auto statement = statements.begin(); statement != rest; ++statement) {
-            if (!isHarmless(*statement))
-                own.insert(statement->get());
+            statements.insert(std::ranges::find_if(statements, [&](const NodePtr& statement) {
+                                  return !isHarmless(statement) || readsFlag(statement);
+                              }),
+                              m_placement.extentTest);
+        const auto rest = statements.begin() + ptrdiff_t(entryLength(statements));
+        m_entry = {statements.begin(), rest};
+        m_rest = {rest, statements.end()};
+        if (std::ranges::any_of(m_entry, [&](const NodePtr& statement) { return readsFlag(statement); }))
+            return Refusal{m_draft.kernel->nameRange, "a boundary test comes before the thread's position is known"};
+        for (const NodePtr& statement : m_entry) {
+            if (!isHarmless(statement))
+                m_own.insert(statement.get());
         }
-        // Around a staged loop, whose barriers the whole block must reach, shared means shared by the block.
-        std::set<const Variable*> varying = escaped;
-        for (const NodePtr& coordinate : isStaged() ? m_placement.coordinates : Statements())
-            varying.insert(coordinate->child(0)->variable.get());
-        m_uniformity.emplace(statements, own, *m_placement.item, varying);
+
+        const Uniformity uniformity(statements, m_own, *m_placement.item, knownToVary());
         for (const VariablePtr& parameter : m_draft.kernel->parameters) {
-            if (m_uniformity->varies(*parameter))
+            if (uniformity.varies(*parameter))
                 return Refusal{parameter->nameRange,
                                fmt::format("each thread changes its own copy of '{}'", parameter->name)};
         }
-
-        // The first pass only learns which variables outlive one loop over the items.
-        const Statements entry(statements.begin(), rest);
-        const Statements remainder(rest, statements.end());
-        if (!entry.empty()) {
-            m_isLive = m_draft.freshName("isLive");
-            m_liveCount = m_draft.freshName("liveCount");
-            m_allLive = m_draft.freshName("allLive");
-            m_runItems = m_draft.freshName("runItems");
-        }
-        spell(entry, own, remainder);
-        for (const auto& [variable, loops] : m_loopsOf) {
-            if (m_declaredInList.contains(variable) && (loops.size() > 1 || escaped.contains(variable)))
-                m_arrays.insert(variable);
-        }
-        if (m_stagedCount < m_draft.staging.loops.size())
-            refuse({m_draft.kernel->nameRange, "not every thread of a block runs the staged loop alike"});
-        m_isCounting = false;
-        std::string text = spell(entry, own, remainder);
-        if (m_refusal)
-            return *m_refusal;
-        return text;
+        chooseNames();
+        ItemLoops loops(m_draft, m_real, m_placement, uniformity, m_input.printNode, m_liveness);
+        return loops.twice(m_input.escaped, [&] { return spell(loops, uniformity); });
     }
 
 private:
-    bool isStaged() const { return !m_draft.staging.loops.empty(); }
-
-    void refuse(const Refusal& refusal) { m_refusal = m_refusal.value_or(refusal); }
-
-    std::string printed(const NodePtr& node)
+    bool readsFlag(const NodePtr& statement) const
     {
-        const std::optional<std::string> text = m_isCounting ? "" : m_printNode(node);
-        if (!text)
-            refuse(unprintable(node->range));
-        return text.value_or("");
+        return m_input.isInterior
+            && findNode(statement, [&](const NodePtr& node) { return node->variable == m_input.isInterior; });
     }
 
-    std::string braced(const std::string& lines) const { return "{" + indented("\n" + lines, m_unit) + "\n}"; }
-
-    static void addLine(std::string& lines, const std::string& line)
+    size_t entryLength(const Statements& statements) const
     {
-        lines += (lines.empty() || line.empty() ? "" : "\n") + line;
+        size_t length = entryLengthOf(statements);
+        const auto isTested = [&](const NodePtr& declaration) {
+            return declaration->is(Kind::Declare) && findNode(m_input.interiorTest, [&](const NodePtr& node) {
+                       return node->variable == declaration->variable;
+                   });
+        };
+        for (size_t index = length; index < statements.size(); ++index)
+            length = findNode(statements[index], isTested) ? index + 1 : length;
+        return length;
     }
 
-    std::string spell(const Statements& entry, const std::set<const Node*>& own, const Statements& remainder)
+    /// Around a staged loop, whose barriers the whole block must reach, shared means shared by the block. Only
+    /// threads with work run its iterations, so what those change is not shared, but for an even loop's counter.
+    std::set<const Variable*> knownToVary() const
     {
-        if (entry.empty())
-            return spellList(remainder);
+        std::set<const Variable*> varying = m_input.escaped;
+        for (const NodePtr& coordinate : m_isStaged ? m_placement.coordinates : Statements())
+            varying.insert(coordinate->child(0)->variable.get());
+        forEachNode(m_draft.body, [&](const NodePtr& loop) {
+            if (!m_draft.staging.loops.contains(loop->id))
+                return;
+            forEachNode(m_draft.staging.unevenLoops.contains(loop->id) ? loop : loopBody(*loop), [&](const NodePtr& node) {
+                if (const Variable* assigned = assignedVariable(*node))
+                    varying.insert(assigned);
+            });
+        });
+        return varying;
+    }
+
+    void chooseNames()
+    {
+        if (m_entry.empty() && !m_input.interiorTest)
+            return;
+        m_liveness.isLive = m_draft.freshName("isLive");
+        m_liveCount = m_draft.freshName("liveCount");
+        m_liveness.hasLiveItem = m_isSingle ? m_liveness.isLive : m_liveCount + " > 0";
+        if (!m_isStaged)
+            m_liveness.allLive = m_input.isInterior ? m_input.isInterior->name : m_draft.freshName("allLive");
+        m_interiorCount = m_draft.freshName(m_isSingle ? "liesInside" : "interiorCount");
+        m_runItems = m_draft.freshName(m_isSingle ? "run" : "runItems");
+    }
+
+    std::string spell(ItemLoops& loops, const Uniformity& uniformity)
+    {
+        if (m_liveness.isLive.empty())
+            return loops.spell(m_rest, false);
+        const bool hasRest =
+            !std::ranges::all_of(m_rest, [](const NodePtr& statement) { return statement->is(Kind::Verbatim); });
+        std::string text = m_isSingle ? singleEntry(loops) : itemsEntry(loops, uniformity, hasRest);
+        if (!hasRest)
+            return text;
+        const std::string rest = braced(loops.spell(m_rest, m_isStaged || !m_isSingle), m_unit);
+        if (m_isStaged)
+            return text + fmt::format("\n\nif (__syncthreads_or({})) {}", m_liveness.hasLiveItem, rest);
+        if (m_isSingle && !m_input.interiorTest)
+            return text + fmt::format("\nif ({}) {}", m_liveness.isLive, rest);
+
+        // Compiled twice: where all items are live, nothing stands between their statements.
+        std::string isClear = m_isSingle ? m_interiorCount
+                                         : fmt::format("{} == {}", m_input.interiorTest ? m_interiorCount : m_liveCount,
+                                                       m_placement.itemCount->name);
+        if (findBarrier(m_draft.body))
+            isClear = fmt::format("__syncthreads_and({})", isClear);
+        return text
+            + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3})\n{5}{0}(true);\nelse if ({4})\n"
+                          "{5}{0}(false);",
+                          m_runItems, m_liveness.allLive, rest, isClear, m_liveness.hasLiveItem, m_unit);
+    }
+
+    std::string itemsEntry(ItemLoops& loops, const Uniformity& uniformity, bool hasRest)
+    {
         std::string text;
         Statements alone;
-        for (const NodePtr& statement : entry) {
-            if (!own.contains(statement.get()) && !statement->is(Kind::Verbatim) && m_uniformity->isShared(statement))
-                addLine(text, printed(statement));
+        for (const NodePtr& statement : m_entry) {
+            if (!m_own.contains(statement.get()) && !statement->is(Kind::Verbatim) && uniformity.isShared(statement))
+                addLine(text, loops.print(statement));
             else
-                alone.push_back(withReturnsAsContinues(statement));
+                alone.push_back(withReturnsAsContinues(statement, loops));
         }
-        const std::string& item = m_placement.item->name;
-        const std::string& count = m_placement.itemCount->name;
-        if (std::ranges::all_of(remainder, [](const NodePtr& statement) { return statement->is(Kind::Verbatim); })) {
-            addLine(text, forEachItem(alone, "", ""));
-            return text;
+        if (hasRest) {
+            addLine(text, fmt::format("bool {}[{}] = {{}};\nint {} = 0{};", m_liveness.isLive, m_placement.itemCount->name,
+                                      m_liveCount, m_input.interiorTest ? ", " + m_interiorCount + " = 0" : ""));
+            alone.push_back(build::verbatim(
+                fmt::format("{}[{}] = true;\n{}++;", m_liveness.isLive, m_placement.item->name, m_liveCount)));
+            if (m_input.interiorTest)
+                alone.push_back(build::ifThen(m_input.interiorTest, build::verbatim(m_interiorCount + "++;")));
         }
-        addLine(text, fmt::format("bool {}[{}] = {{}};\nint {} = 0;", m_isLive, count, m_liveCount));
-        addLine(text, forEachItem(alone, "", fmt::format("{}[{}] = true;\n{}++;", m_isLive, item, m_liveCount)));
-        if (isStaged())
-            return text + fmt::format("\n\nif (__syncthreads_or({})) {}", m_liveCount, braced(spellList(remainder)));
-        // Compiled twice: where all items are live, nothing stands between their statements.
-        return text
-            + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3} == {4})\n{5}{0}(true);\nelse if ({3} "
-                          "> 0)\n{5}{0}(false);",
-                          m_runItems, m_allLive, braced(spellList(remainder)), m_liveCount, count, m_unit);
+        addLine(text, loops.forEachItem(alone));
+        return text;
     }
 
-    NodePtr withReturnsAsContinues(const NodePtr& statement)
+    std::string singleEntry(ItemLoops& loops)
+    {
+        std::string text;
+        const auto firstOwn = std::ranges::find_if_not(m_entry, isHarmless);
+        for (const NodePtr& statement : Statements(m_entry.begin(), firstOwn))
+            addLine(text, loops.print(statement));
+        Statements own(firstOwn, m_entry.end());
+        const VariablePtr isLive = build::variable(m_liveness.isLive, types::boolean());
+        if (std::ranges::count(own, nullptr, exitConditionOf) == 0) {
+            std::ranges::transform(own, own.begin(), [](const NodePtr& exit) { return negated(exitConditionOf(exit)); });
+            const NodePtr value = own.empty() ? build::constant("true", 1, types::boolean()) : build::chain("&&", own);
+            addLine(text, loops.print(build::declare("const bool", isLive, value), own));
+        } else {
+            std::ranges::transform(own, own.begin(),
+                                   [&](const NodePtr& statement) { return withReturnsAsContinues(statement, loops); });
+            own.push_back(build::verbatim(isLive->name + " = true;"));
+            addLine(text, fmt::format("bool {} = false;\n{} while (false);", isLive->name, loops.inScope("do", own)));
+        }
+        if (m_input.interiorTest) {
+            const NodePtr inside = build::declare("const bool", build::variable(m_interiorCount, types::boolean()),
+                                                  build::binary("&&", build::use(isLive), m_input.interiorTest));
+            addLine(text, loops.print(inside, {m_input.interiorTest}));
+        }
+        return text;
+    }
+
+    static NodePtr withReturnsAsContinues(const NodePtr& statement, ItemLoops& loops)
     {
         return replaceTopDown(statement, [&](const NodePtr& node) -> NodePtr {
-            if (const NodePtr exit = node->isLoop() ? findReturn(node) : nullptr)
-                refuse({exit->range, "a thread returns from inside a loop"});
+            const auto isReturn = [](const NodePtr& inner) { return inner->is(Kind::Return); };
+            if (const NodePtr exit = node->isLoop() ? findNode(node, isReturn) : nullptr)
+                loops.refuse({exit->range, "a thread returns from inside a loop"});
             if (node->is(Kind::Return) && node->child(0))
-                refuse({node->range, "a return carries an expression"});
+                loops.refuse({node->range, "a return carries an expression"});
             return node->is(Kind::Return) ? build::nextIteration() : nullptr;
         });
     }
 
-    std::string skipOfDeadItems() const
-    {
-        if (m_isLive.empty() || m_runsDeadItems)
-            return {};
-        return fmt::format("if ({}!{}[{}]) continue;", isStaged() ? "" : "!" + m_allLive + " && ", m_isLive,
-                           m_placement.item->name);
-    }
-
-    std::string spellStaged(const NodePtr& statement)
-    {
-        const auto body = [&](const NodePtr& written, bool mayRunDeadItems) {
-            const bool outer = std::exchange(m_runsDeadItems, mayRunDeadItems);
-            const Refusable<Statements> statements = statementsOf(written);
-            if (!statements)
-                refuse(statements.error());
-            std::string text = braced(statements ? spellList(*statements) : "");
-            m_runsDeadItems = outer;
-            return text;
-        };
-        const JamCalls calls{
-            [&](const NodePtr& node) { return printed(node); },
-            [&](const Statements& statements) { return forEachItem(statements, skipOfDeadItems(), ""); }, body};
-        m_stagedCount += m_isCounting ? 1 : 0;
-        return spellStagedLoop(m_draft, m_placement, unwrapped(statement),
-                               statement->is(Kind::Pragma) ? statement->text : "", calls);
-    }
-
-    std::string spellList(const Statements& statements)
-    {
-        std::string text;
-        Statements alone;
-        Statements comments;
-        const auto flush = [&] {
-            addLine(text, alone.empty() ? "" : forEachItem(alone, skipOfDeadItems(), ""));
-            alone.clear();
-            for (const NodePtr& comment : std::exchange(comments, {}))
-                addLine(text, comment->text);
-        };
-        for (const NodePtr& statement : statements) {
-            if (statement->is(Kind::Verbatim)) {
-                comments.push_back(statement);
-            } else if (m_uniformity->hasSharedControl(statement)) {
-                flush();
-                const bool isStagedLoop = m_draft.staging.loops.contains(unwrapped(statement)->id);
-                addLine(text, isStagedLoop ? spellStaged(statement) : printed(withJammedParts(statement)));
-            } else if (m_uniformity->isShared(statement)) {
-                flush();
-                addLine(text, printed(statement));
-            } else {
-                std::ranges::move(std::exchange(comments, {}), std::back_inserter(alone));
-                alone.push_back(statement);
-            }
-        }
-        flush();
-        return text;
-    }
-
-    NodePtr jammedBody(const NodePtr& body)
-    {
-        const bool isBlock = body->is(Kind::Block) && m_uniformity->hasSharedControl(body);
-        const Refusable<Statements> statements =
-            isBlock || body->is(Kind::Sequence) ? statementsOf(body) : Statements{body};
-        if (!statements)
-            refuse(statements.error());
-        const std::string lines = statements ? spellList(*statements) : "";
-        return body->is(Kind::Block) ? build::verbatim(braced(lines)) : build::sequence({build::verbatim(lines)});
-    }
-
-    NodePtr withJammedParts(const NodePtr& statement)
-    {
-        if (statement->is(Kind::Block) || statement->is(Kind::Sequence))
-            return jammedBody(statement);
-        Statements children = statement->children;
-        for (NodePtr& child : children) {
-            const bool isPart =
-                statement->isLoop() ? child == loopBody(*statement) : child && child != statement->child(0);
-            if (statement->is(Kind::Pragma))
-                child = withJammedParts(child);
-            else if (isPart)
-                child = jammedBody(child);
-        }
-        return withChildren(statement, std::move(children));
-    }
-
-    void count(const Statements& statements)
-    {
-        ++m_loopCount;
-        for (const NodePtr& statement : statements) {
-            if (const NodePtr barrier = findBarrier(statement))
-                refuse({barrier->range, "merged threads may not all reach this barrier together"});
-            forEachNode(statement, [&](const NodePtr& node) {
-                if (node->variable)
-                    m_loopsOf[node->variable.get()].insert(m_loopCount);
-            });
-            if (!unwrapped(statement)->is(Kind::Declarations))
-                continue;
-            for (const NodePtr& declaration : unwrapped(statement)->children) {
-                if (declaration->variable
-                    && (declaration->variable->storage != Variable::Storage::Local
-                        || !m_uniformity->varies(*declaration->variable)))
-                    refuse({declaration->range, "one declaration mixes what threads share with what they do not"});
-                m_declaredInList.insert(declaration->variable.get());
-            }
-        }
-    }
-
-    /// Declares the statement's variable as an array, if it needs to be one, and gives what is left to do for an item.
-    NodePtr hoistDeclaration(const NodePtr& statement, std::string& declarations)
-    {
-        const NodePtr declaration = findNode(statement, [&](const NodePtr& node) {
-            return node->is(Kind::Declare) && m_arrays.contains(node->variable.get());
-        });
-        if (!declaration)
-            return statement;
-        const std::optional<Declarator> declarator = declaratorOf(statement);
-        if (!declarator) {
-            refuse({declaration->variable->declaration,
-                    fmt::format("'{}' cannot be declared once for each item", declaration->variable->name)});
-            return nullptr;
-        }
-        addLine(declarations,
-                fmt::format("{}{}{}[{}]{}{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                            declaration->variable->name, m_placement.itemCount->name, declarator->after,
-                            isStaged() ? " = {}" : ""));
-        const NodePtr& value = declaration->child(0);
-        const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
-        return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))
-                                        : nullptr;
-    }
-
-    std::string forEachItem(const Statements& statements, const std::string& opening, const std::string& closing)
-    {
-        if (m_isCounting) {
-            count(statements);
-            return {};
-        }
-        std::string text;
-        std::string lines;
-        for (const NodePtr& statement : statements) {
-            const NodePtr forItem = replaceTopDown(hoistDeclaration(statement, text), [&](const NodePtr& node) {
-                const bool isArray = node->is(Kind::Variable) && m_arrays.contains(node->variable.get());
-                return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type)
-                               : nullptr;
-            });
-            addLine(lines, forItem ? printed(forItem) : "");
-        }
-        if (lines.empty())
-            return text;
-        std::string body = opening;
-        addLine(body, lines);
-        addLine(body, closing);
-        addLine(text,
-                fmt::format("#pragma unroll\nfor (int {0} = 0; {0} < {1}; {0}++) {2}", m_placement.item->name,
-                            m_placement.itemCount->name, braced(body)));
-        return text;
-    }
-
     Draft& m_draft;
+    Realisation& m_real;
     const ThreadPlacement& m_placement;
-    const PrintNode& m_printNode;
+    const JamInput& m_input;
     std::string m_unit;
-    std::optional<Uniformity> m_uniformity;
-    std::optional<Refusal> m_refusal;
-    std::string m_isLive; ///< empty if no item can return
+    bool m_isSingle;
+    bool m_isStaged;
+    Statements m_entry;
+    Statements m_rest;
+    std::set<const Node*> m_own; ///< the statements of the entry that each item runs for itself
+    Liveness m_liveness;
     std::string m_liveCount;
-    std::string m_allLive;
+    std::string m_interiorCount;
     std::string m_runItems;
-    bool m_runsDeadItems = false;
-    size_t m_stagedCount = 0;
-    bool m_isCounting = true;
-    int m_loopCount = 0;
-    std::map<const Variable*, std::set<int>> m_loopsOf; ///< the loops over items that name each variable
-    std::set<const Variable*> m_declaredInList; ///< directly in such a loop, and not in a scope inside it
-    std::set<const Variable*> m_arrays;
 };
 
 } // namespace
@@ -344,10 +239,9 @@ Refusal unprintable(const SourceRange& range)
     return {range, "the change lies inside a macro that cannot be spelled out without losing a name"};
 }
 
-Refusable<std::string> jam(Draft& draft, const ThreadPlacement& placement, const std::set<const Variable*>& escaped,
-                           const PrintNode& printNode)
+Refusable<std::string> jam(Draft& draft, Realisation& real, const ThreadPlacement& placement, const JamInput& input)
 {
-    return Jammer(draft, placement, printNode).run(escaped);
+    return Jammer(draft, real, placement, input).run();
 }
 
 } // namespace heddle

@@ -4,6 +4,13 @@
 
 namespace heddle {
 
+struct JamInput {
+    std::set<const Variable*> escaped; ///< KernelFacts::escaped of the logical body
+    VariablePtr isInterior; ///< the flag that the body reads where it has an interior path
+    NodePtr interiorTest;
+    PrintNode printNode;
+};
+
 /// The statements by which one hardware thread runs several logical threads, its items, side by side:
 ///
 ///     float sum = 0;                       float sum[items];
@@ -13,9 +20,8 @@ namespace heddle {
 ///
 /// Each item keeps the order of its own operations, and nothing but barriers orders different items, so this needs
 /// no proof about memory. Loops and barriers that all items share stay single, and the compiler merges equal loads.
-/// The result never returns. `escaped` is KernelFacts::escaped of the logical body.
-Refusable<std::string> jam(Draft& draft, const ThreadPlacement& placement, const std::set<const Variable*>& escaped,
-                           const PrintNode& printNode);
+/// The result never returns.
+Refusable<std::string> jam(Draft& draft, Realisation& real, const ThreadPlacement& placement, const JamInput& input);
 
 /// The refusal for a change that the printer cannot spell.
 Refusal unprintable(const SourceRange& range);

@@ -1,6 +1,8 @@
 #include "JamStatements.h"
 
+#include "Uniformity.h"
 #include "analysis/ir/Build.h"
+#include "analysis/ir/Scalar.h"
 
 #include <algorithm>
 
@@ -69,36 +71,7 @@ std::set<std::string> namesIn(const std::vector<NodePtr>& statements)
     return names;
 }
 
-} // namespace
-
-Refusable<std::vector<NodePtr>> statementsOf(const NodePtr& body)
-{
-    std::vector<NodePtr> statements;
-    if (!body->is(Kind::Block)) {
-        append(body, statements);
-        return statements;
-    }
-    const Node& written = body->source ? *body->source : *body;
-    const bool hasGaps = written.hasText && written.children.size() == body->children.size();
-    int done = written.range.begin + 1;
-    for (size_t index = 0; index <= body->children.size(); ++index) {
-        const bool isLast = index == body->children.size();
-        const int next = !hasGaps ? 0 : isLast ? written.range.end - 1 : written.child(index)->range.begin;
-        const SourceRange gap = hasGaps ? SourceRange{written.range.file, done, next} : SourceRange{};
-        if (skipTrivia(gap.text(), 0) < int(gap.text().size()))
-            return Refusal{gap, "a directive or an empty macro stands between statements that would move"};
-        for (const std::string_view line : split(trimmed(gap.text()), '\n')) {
-            if (!trimmed(line).empty())
-                statements.push_back(build::verbatim(std::string(trimmed(line))));
-        }
-        if (isLast)
-            break;
-        append(body->child(index), statements);
-        done = hasGaps ? written.child(index)->range.end : 0;
-    }
-    return statements;
-}
-
+/// Turns a last `if (c) { ... }` into `if (!(c)) return; ...`, as often as that goes.
 Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> statements)
 {
     for (;;) {
@@ -134,6 +107,64 @@ Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> stateme
         *place = build::ifThen(build::unary("!", guard->child(0), types::boolean()), build::returnNothing());
         statements.insert(place + 1, inner->begin(), inner->end());
     }
+}
+
+} // namespace
+
+Refusable<std::vector<NodePtr>> statementsOf(const NodePtr& body)
+{
+    std::vector<NodePtr> statements;
+    if (!body->is(Kind::Block)) {
+        append(body, statements);
+        return statements;
+    }
+    const Node& written = body->source ? *body->source : *body;
+    const bool hasGaps = written.hasText && written.children.size() == body->children.size();
+    int done = written.range.begin + 1;
+    for (size_t index = 0; index <= body->children.size(); ++index) {
+        const bool isLast = index == body->children.size();
+        const int next = !hasGaps ? 0 : isLast ? written.range.end - 1 : written.child(index)->range.begin;
+        const SourceRange gap = hasGaps ? SourceRange{written.range.file, done, next} : SourceRange{};
+        if (skipTrivia(gap.text(), 0) < int(gap.text().size()))
+            return Refusal{gap, "a directive or an empty macro stands between statements that would move"};
+        for (const std::string_view line : split(trimmed(gap.text()), '\n')) {
+            if (!trimmed(line).empty())
+                statements.push_back(build::verbatim(std::string(trimmed(line))));
+        }
+        if (isLast)
+            break;
+        append(body->child(index), statements);
+        done = hasGaps ? written.child(index)->range.end : 0;
+    }
+    return statements;
+}
+
+Refusable<std::vector<NodePtr>> topStatementsOf(const NodePtr& body)
+{
+    Refusable<std::vector<NodePtr>> statements = statementsOf(body);
+    return statements && !findBarrier(body) ? withGuardsAsReturns(std::move(*statements)) : statements;
+}
+
+size_t entryLengthOf(const std::vector<NodePtr>& statements)
+{
+    const auto mayReturn = [](const NodePtr& statement) {
+        return findNode(statement, [](const NodePtr& node) { return node->is(Kind::Return); });
+    };
+    return std::find_if(statements.rbegin(), statements.rend(), mayReturn).base() - statements.begin();
+}
+
+bool isHarmless(const NodePtr& statement)
+{
+    const auto mayFault = [](const NodePtr& node) {
+        const bool divides = node->is(Kind::Binary, "/") || node->is(Kind::Binary, "%");
+        const bool dividesByCount = divides && unwrapped(node->child(1))->variable
+            && !unwrapped(node->child(1))->variable->declaration && unwrapped(node->child(1))->type->isSigned;
+        return node->is(Kind::Index) || node->is(Kind::Unary, "*") || node->is(Kind::Call) || assignedVariable(*node)
+            || node->is(Kind::Assign) || (node->is(Kind::Member) && node->child(0)->type->isPointer())
+            || (node->is(Kind::Variable) && node->variable->storage > Variable::Storage::Local)
+            || (divides && !dividesByCount && !evaluate(node->child(1)));
+    };
+    return statement->is(Kind::Verbatim) || (statement->is(Kind::Declarations) && !findNode(statement, mayFault));
 }
 
 std::optional<Declarator> declaratorOf(const NodePtr& declarations)

@@ -9,8 +9,14 @@ namespace heddle {
 /// and each declarator a declaration of its own where its type can be spelled apart.
 Refusable<std::vector<NodePtr>> statementsOf(const NodePtr& body);
 
-/// Turns a last `if (c) { ... }` into `if (!(c)) return; ...`, as often as that goes.
-Refusable<std::vector<NodePtr>> withGuardsAsReturns(std::vector<NodePtr> statements);
+/// The top-level statements of a kernel's body as a jam takes them: without barriers, guards become returns.
+Refusable<std::vector<NodePtr>> topStatementsOf(const NodePtr& body);
+
+/// The number of statements up to the last that may return.
+size_t entryLengthOf(const std::vector<NodePtr>& statements);
+
+/// Whether a declaration may run for a thread that would not have reached it.
+bool isHarmless(const NodePtr& statement);
 
 /// A local's declaration as its author spelled it: `float *` before the name and `[4]` after it.
 struct Declarator {

@@ -102,6 +102,28 @@ std::optional<Refusal> itemsObstacle(const Draft& draft)
     return mappingObstacle(draft, std::vector<int>(mappingOf(draft).axes.size(), -1));
 }
 
+std::optional<Refusal> mergeObstacle(const Draft& draft)
+{
+    const KernelFacts& facts = draft.facts();
+    if (facts.cooperation.empty())
+        return draft.moot("its threads do not cooperate, so they can be coarsened freely");
+    for (const Cooperation& use : facts.cooperation) {
+        if (use.kind != Cooperation::Kind::Barrier && use.kind != Cooperation::Kind::SharedMemory)
+            return Refusal{use.node->range, use.what + " may depend on which threads run together"};
+    }
+    if (!facts.find(Cooperation::Kind::Barrier))
+        return Refusal{facts.cooperation.front().node->range,
+                       "threads share memory without a barrier, so they may rely on running in step"};
+    for (const Function* callee : facts.callees) {
+        if (const NodePtr read = findNode(callee->body, [](const NodePtr& node) { return node->is(Kind::Builtin); }))
+            return Refusal{read->range, fmt::format("the callee '{}' reads {}", callee->name, read->text)};
+    }
+    if (const NodePtr whole =
+            findNode(draft.body, [](const NodePtr& node) { return node->is(Kind::Builtin) && node->integer < 0; }))
+        return Refusal{whole->range, fmt::format("'{}' is used as a whole", whole->text)};
+    return std::nullopt;
+}
+
 ThreadMapping mappingOf(const Draft& draft)
 {
     if (draft.mapping)

@@ -19,6 +19,9 @@ std::optional<Refusal> mappingObstacle(const Draft& draft, const std::vector<int
 /// Why a hardware thread cannot run several of them, as far as that shows without trying.
 std::optional<Refusal> itemsObstacle(const Draft& draft);
 
+/// The same for threads that cooperate, which can only be merged.
+std::optional<Refusal> mergeObstacle(const Draft& draft);
+
 /// The draft's mapping, or one that keeps the order of axes in blocks of a common shape.
 ThreadMapping mappingOf(const Draft& draft);
 

@@ -5,6 +5,7 @@
 // Needs: threads that cooperate only through shared memory and __syncthreads, and barriers that merged threads all
 // reach together. That the count divides the block is guarded.
 
+#include "LogicalThreads.h"
 #include "Rewrite.h"
 
 #include <fmt/format.h>
@@ -19,25 +20,9 @@ constexpr uint64_t warpSize = 32;
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    const KernelFacts& facts = draft.facts();
-    if (facts.cooperation.empty())
-        return draft.moot("its threads do not cooperate, so they can be coarsened freely");
-    for (const Cooperation& use : facts.cooperation) {
-        if (use.kind != Cooperation::Kind::Barrier && use.kind != Cooperation::Kind::SharedMemory)
-            return Refusal{use.node->range, use.what + " may depend on which threads run together"};
-    }
-    if (!facts.find(Cooperation::Kind::Barrier))
-        return Refusal{facts.cooperation.front().node->range,
-                       "threads share memory without a barrier, so they may rely on running in step"};
-    for (const Function* callee : facts.callees) {
-        if (const NodePtr read = findNode(callee->body, [](const NodePtr& node) { return node->is(Kind::Builtin); }))
-            return Refusal{read->range, fmt::format("the callee '{}' reads {}", callee->name, read->text)};
-    }
-    if (const NodePtr whole =
-            findNode(draft.body, [](const NodePtr& node) { return node->is(Kind::Builtin) && node->integer < 0; }))
-        return Refusal{whole->range, fmt::format("'{}' is used as a whole", whole->text)};
-
-    Offer offer{.range = facts.find(Cooperation::Kind::Barrier)->node->range,
+    if (std::optional<Refusal> obstacle = mergeObstacle(draft))
+        return *obstacle;
+    Offer offer{.range = draft.facts().find(Cooperation::Kind::Barrier)->node->range,
                 .description = "let each thread do the work of several in its block, between the same barriers",
                 .settings = {}};
     for (const uint32_t count : {4, 8, 2, 16, 32}) {

@@ -46,10 +46,10 @@ Draft withoutRacingTwins(Draft draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &retile,         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators,
+        &retile,         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
         &constantTables, &readOnlyLoads,    &loopToGrid,      &privateAtomics,   &privateFloatAtomics,
-        &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads,
-        &launchShape,    &stageLoads,       &launchBounds,
+        &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads, &mergeBlocks, &vectorAccesses,
+        &launchShape,    &stageLoads, &transposeStores, &interiorPath, &persistentGrid,       &launchBounds,
     };
     return rewrites;
 }

@@ -2,6 +2,8 @@
 
 #include "Jam.h"
 #include "ThreadPlacement.h"
+#include "TransposedStores.h"
+#include "analysis/ir/Build.h"
 #include "analysis/ir/Printer.h"
 
 #include <algorithm>
@@ -33,6 +35,21 @@ std::string withOpening(std::string body, const std::string& opening, const std:
     return opening.empty() ? body : body.insert(standsAlone ? lineEnd : 1, indented(opening, unit) + "\n");
 }
 
+/// `left = !isInterior && i == 0 ? i : i - 1`, `x = isInterior ? i + 1 : min(i + 1, n)`
+NodePtr withInteriorValues(const NodePtr& body, const Interior& interior, const VariablePtr& flag)
+{
+    return replaceTopDown(body, [&](const NodePtr& node) -> NodePtr {
+        const auto found = interior.values.find(node->id);
+        if (found == interior.values.end())
+            return nullptr;
+        const NodePtr& value = found->second;
+        if (!value->is(Node::Kind::Literal) || value->type != types::boolean())
+            return build::conditional(build::use(flag), value, node);
+        return value->integer != 0 ? build::binary("||", build::use(flag), node)
+                                   : build::binary("&&", build::unary("!", build::use(flag), types::boolean()), node);
+    });
+}
+
 } // namespace
 
 std::string indentUnitOf(const Function& kernel)
@@ -48,12 +65,18 @@ std::string indentUnitOf(const Function& kernel)
 Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
 {
     const std::string unit = indentUnitOf(*draft.kernel);
-    const bool isJammed = draft.merge || !draft.tables.empty() || !draft.staging.loops.empty()
-        || (draft.mapping && volumeOf(draft.mapping->items) > 1);
-    const std::set<const Variable*> escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>();
+    // These need a body that never returns, or one that is compiled twice.
+    const bool isJammed = draft.itemCount() > 1 || !draft.tables.empty() || !draft.staging.loops.empty()
+        || !draft.transposedStores.empty() || draft.interior.test || (draft.mapping && draft.mapping->maxBlocks > 0);
+    JamInput input{.escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>(), .printNode = printNode};
+    if (draft.interior.test) {
+        input.isInterior = build::variable(draft.freshName("isInterior"), types::boolean());
+        draft.body = withInteriorValues(draft.body, draft.interior, input.isInterior);
+    }
     Realisation real;
     const ThreadPlacement placement = placeThreads(draft, real, isJammed);
     real.guards = draft.guards;
+    input.interiorTest = draft.interior.test;
 
     if (!isJammed) {
         std::vector<NodePtr> opening = draft.prologue;
@@ -68,11 +91,13 @@ Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
     }
 
     const TableCode tables = realiseTables(draft, unit);
-    const Refusable<std::string> items = jam(draft, placement, escaped, printNode);
+    const TableCode tiles = realiseTransposedStores(draft, real, placement);
+    const Refusable<std::string> items = jam(draft, real, placement, input);
     if (!items)
         return items.error();
-    const std::string opening = lines(draft.prologue) + lines(placement.constants) + tables.opening;
-    real.body = braced(opening.substr(1) + "\n\n" + *items + tables.closing, unit);
+    const std::string opening = lines(draft.prologue) + lines(placement.constants) + tables.opening + tiles.opening;
+    const std::string work = placement.tileLoop.empty() ? *items : placement.tileLoop + " " + braced(*items, unit);
+    real.body = braced(trimmed(opening + "\n\n" + work + tiles.closing + tables.closing), unit);
     return real;
 }
 

@@ -1,9 +1,14 @@
 #include "StagedLoop.h"
 
+#include "CountedLoop.h"
+#include "ElementType.h"
+#include "Helpers.h"
+#include "StagingSource.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Scalar.h"
 
 #include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 
 namespace heddle {
@@ -14,6 +19,7 @@ using Kind = Node::Kind;
 
 // More statements than this, unrolled, outgrow the instruction cache.
 constexpr uint64_t maxUnrolledItems = 1024;
+constexpr int64_t maxUnrolledIterations = 32;
 
 /// Whether running the code on meaningless values can neither fault nor hang.
 bool isOnlyArithmetic(const NodePtr& body)
@@ -22,81 +28,117 @@ bool isOnlyArithmetic(const NodePtr& body)
         const bool divides = node->text.starts_with('/') || node->text.starts_with('%');
         const bool mayDivideByZero = (node->is(Kind::Binary) || node->is(Kind::Assign)) && divides
             && node->child(1)->type->isIntegral() && !evaluate(node->child(1));
-        return mayDivideByZero || node->is(Kind::Index) || node->is(Kind::Unary, "*")
+        const bool namesMemory = node->is(Kind::Variable)
+            && (node->variable->type->kind == Type::Kind::Reference
+                || node->variable->storage > Variable::Storage::Local);
+        return mayDivideByZero || namesMemory || node->is(Kind::Index) || node->is(Kind::Unary, "*")
             || (node->is(Kind::Member) && node->child(0)->type->isPointer())
-            || (node->is(Kind::Variable) && node->variable->type->kind == Type::Kind::Reference)
             || (node->is(Kind::Call)
                 && (!node->callee || node->callee->intrinsic != Intrinsic::Pure || node->text.starts_with("__assert")));
     });
 }
 
-bool spells(const NodePtr& node, const StagedLoad& load)
-{
-    return node->hasText && load.ids.contains(unwrapped(node)->id);
-}
-
 class StagedLoopWriter {
 public:
-    StagedLoopWriter(Draft draft, const ThreadPlacement& placement, NodePtr loop, const JamCalls& jam)
+    StagedLoopWriter(Draft draft, Realisation& real, const ThreadPlacement& placement, NodePtr loop, const JamCalls& jam)
         : m_draft(std::move(draft))
         , m_mapping(*m_draft.mapping)
         , m_placement(placement)
         , m_loop(std::move(loop))
+        , m_counted(*countedLoopOf(*m_loop))
         , m_jam(jam)
         , m_unit(indentUnitOf(*m_draft.kernel))
+        , m_template(requireHelper(real, *m_draft.program, "Staging", stagingSource))
+        , m_stage(m_draft.freshName("Stage"))
+        , m_count(build::variable(m_draft.freshName("iterations"), types::int64()))
+        , m_row(m_draft.freshName("tileRow"))
     {
-        for (const char* name :
-             {"depth", "rank", "threads", "tiles", "tile", "fetch", "first", "part", "entry", "row", "slot", "from"})
-            m_names[name] = m_draft.freshName(name == std::string_view("row") ? "ahead" : name);
     }
 
     std::string write(const std::string& pragma)
     {
+        const Staging& staging = m_draft.staging;
+        const std::vector<StagedLoad>& loads = staging.loops.at(m_loop->id);
+        const bool isUneven = staging.unevenLoops.contains(m_loop->id);
+        std::string text = fmt::format("using {} = {}<{}, {}, {}>; // threads, depth, buffers", m_stage, m_template,
+                                       volumeOf(m_mapping.block) * m_mapping.teams, depthFor(loads), staging.buffers);
         NodePtr body = loopBody(*m_loop);
-        for (const StagedLoad& load : m_draft.staging.loops.at(m_loop->id))
-            addLoad(load, body);
+        for (const StagedLoad& load : loads)
+            text += "\n" + addArray(load, body);
+        text += "\n" + (isUneven ? unevenStart() : evenStart());
 
-        const NodePtr& test = unwrapped(m_loop->child(1));
+        const bool mayRunDeadItems = isOnlyArithmetic(body) && std::ranges::none_of(loads, &StagedLoad::isWritten);
+        const std::string count =
+            isUneven ? m_count->name : fmt::format("{} ? {} : 0", m_jam.hasLiveItem, m_count->name);
+        const std::string begin = braced(m_jam.body(m_walks, false), m_unit);
+        const std::string iterate = braced(m_jam.body({body, build::statement(m_loop->child(2))}, mayRunDeadItems), m_unit);
+        text += fmt::format("\n{}::{}<{}>({}, [&] {}, [&](int {}) {}, {});", m_stage, word("run"),
+                            isUneven ? 0 : unrollFactor(pragma), count, begin, m_row, iterate, fmt::join(m_arrays, ", "));
+
+        // The threads of a block must agree on a counter that outlives the loop, also those that had nothing to do.
         const NodePtr& start = m_loop->child(0);
-        const std::string condition = m_jam.print(m_loop->child(1));
-        const std::string step = m_jam.print(m_loop->child(2));
-        const uint64_t unrolled =
-            std::min<uint64_t>(m_draft.staging.depth, maxUnrolledItems / volumeOf(m_mapping.items));
-        const auto wide = [&](const NodePtr& value) { return m_jam.print(build::cast(&m_wide, value)); };
-
-        std::string text = named("constexpr int @depth@ = {}, @threads@ = {};\nconst int @rank@ = {};",
-                                 m_draft.staging.depth, volumeOf(m_mapping.block), rankInBlock(m_mapping));
-        text += m_declarations;
-        text += start ? "\n" + m_jam.print(start->isStatement() ? start : build::statement(start)) : "";
-        text += named("\nconst long long @tiles@ = {} ? ({} - {}{}) / @depth@ : 0;", condition, wide(test->child(1)),
-                      wide(uncast(test->child(0))), test->text == "<=" ? " + 1" : "");
-
-        std::string tiles =
-            m_clears.substr(1) + "\n__syncthreads();\n" + m_jam.forLiveItems(m_notes) + "\n__syncthreads();";
-        tiles += named("\nconst auto @fetch@ = [&](long long @first@) {};\n@fetch@(0);", braced(m_fetches.substr(1)));
-        std::string round = m_stores.substr(1)
-            + named("\n__syncthreads();\nif (@tile@ + 1 < @tiles@) @fetch@((@tile@ + 1) * @depth@);\n");
-        round += (pragma.empty() ? fmt::format("#pragma unroll {}", unrolled) : pragma)
-            + named("\nfor (int @row@ = 0; @row@ < @depth@; @row@++, {}) {}\n__syncthreads();", step,
-                    m_jam.body(body, isOnlyArithmetic(body)));
-        tiles += named("\nfor (long long @tile@ = 0; @tile@ < @tiles@; @tile@++) {}", braced(round));
-        text += named("\nif (@tiles@ > 0) {}", braced(tiles));
-        return braced(text + fmt::format("\nfor (; {}; {}) {}", condition, step, m_jam.body(loopBody(*m_loop), false)));
+        if (!isUneven && !(start && unwrapped(start)->is(Kind::Declarations))) {
+            text += fmt::format("\nif (!({})) {} += {}{};", m_jam.hasLiveItem, m_jam.print(m_counted.counter),
+                                m_count->name, m_counted.step == 1 ? "" : fmt::format(" * {}", m_counted.step));
+        }
+        return braced(text, m_unit);
     }
 
 private:
-    /// Formats a pattern in which `@name@` stands for one of the new variables.
-    template <class... Arguments>
-    std::string named(std::string pattern, const Arguments&... arguments) const
+    std::string word(const std::string& name) const { return helperWord(*m_draft.program, name); }
+
+    std::string depthFor(const std::vector<StagedLoad>& loads) const
     {
-        for (const auto& [name, fresh] : m_names)
-            pattern = replacedAll(pattern, "@" + name + "@", fresh);
-        return fmt::format(fmt::runtime(pattern), arguments...);
+        std::set<std::string> widened;
+        for (const StagedLoad& load : loads) {
+            if (load.bytes == sizeof(float) && reservedBytesOf(m_draft, load.bytes) > load.bytes)
+                widened.insert(fmt::format("sizeof({}) > 4", load.typeSpelling));
+        }
+        const int64_t depth = m_draft.staging.depth;
+        return widened.empty() ? std::to_string(depth) : fmt::format("({} ? {} : {})", fmt::join(widened, " || "), depth / 2, depth);
     }
 
-    std::string braced(const std::string& lines) const { return "{" + indented("\n" + lines, m_unit) + "\n}"; }
+    int64_t unrollFactor(std::string_view pragma) const
+    {
+        int64_t factor = std::min<int64_t>(maxUnrolledIterations, maxUnrolledItems / volumeOf(m_mapping.items));
+        pragma.remove_prefix(pragma.rfind(' ') + 1);
+        std::from_chars(std::to_address(pragma.begin()), std::to_address(pragma.end()), factor);
+        return std::clamp<int64_t>(factor, 1, m_draft.staging.depth);
+    }
 
-    /// The item's place among the distinct addresses that the block loads from in one iteration.
+    std::vector<NodePtr> startStatements() const
+    {
+        const NodePtr& start = m_loop->child(0);
+        return start ? std::vector{start->isStatement() ? start : build::statement(start)} : std::vector<NodePtr>();
+    }
+
+    NodePtr iterationCount() const
+    {
+        const auto [last, first] = m_counted.step > 0 ? std::pair(m_counted.bound, m_counted.counter)
+                                                      : std::pair(m_counted.counter, m_counted.bound);
+        const int64_t stride = std::abs(m_counted.step);
+        NodePtr count = build::binary("-", build::cast(types::int64(), last), first);
+        if (const int64_t rounding = stride - (m_counted.includesBound ? 0 : 1); rounding > 0)
+            count = build::binary("+", count, build::literal(rounding));
+        return build::conditional(m_loop->child(1), stride > 1 ? build::binary("/", count, build::literal(stride)) : count,
+                                  build::literal(0));
+    }
+
+    std::string evenStart() const
+    {
+        std::vector<NodePtr> statements = startStatements();
+        statements.push_back(build::declare("const long long", m_count, iterationCount()));
+        return m_jam.print(build::sequence(statements));
+    }
+
+    std::string unevenStart() const
+    {
+        std::vector<NodePtr> statements = startStatements();
+        statements.push_back(build::statement(build::assign(build::use(m_count), iterationCount())));
+        return fmt::format("long long {} = 0;\n{}", m_count->name, m_jam.forLiveItems(statements));
+    }
+
+    /// The item's place among the distinct addresses that the block takes in one iteration.
     std::string slotOf(const StagedLoad& load) const
     {
         std::string slot;
@@ -110,109 +152,75 @@ private:
         return slot.empty() ? "0" : slot;
     }
 
-    /// Text that differs between items if the slot does.
-    NodePtr perItem(const std::string& text, const Type* type, bool varies) const
+    /// Declares the element's tiles, and makes `body` use them.
+    std::string addArray(const StagedLoad& load, NodePtr& body)
     {
-        return std::make_shared<const Node>(
-            Node{.kind = Kind::Constant, .type = type, .text = text, .variable = varies ? m_placement.item : nullptr});
-    }
-
-    std::string forEachPart(const StagedLoad& load, const TileShape& shape, const std::string& statement) const
-    {
-        // Neighbouring threads take neighbouring addresses.
-        const std::string place = load.runsAlongLoop
-            ? named("const int @row@ = @entry@ % @depth@, @slot@ = @entry@ / @depth@;")
-            : named("const int @row@ = @entry@ / {0}, @slot@ = @entry@ % {0};", shape.slots);
-        const bool isRagged = m_draft.staging.depth * shape.slots % int64_t(volumeOf(m_mapping.block)) != 0;
-        return named("\n#pragma unroll\nfor (int @part@ = 0; @part@ < {}; @part@++) {}", shape.loadsPerThread,
-                     braced(named("const unsigned @entry@ = @part@ * @threads@ + @rank@;\n{}{}\n{}",
-                                  isRagged ? named("if (@entry@ >= @depth@ * {}) break;\n", shape.slots) : "", place,
-                                  statement)));
-    }
-
-    void addLoad(const StagedLoad& load, NodePtr& body)
-    {
-        const TileShape shape = tileShapeOf(load, m_mapping, m_draft.staging.depth);
-        const NodePtr element = findNode(loopBody(*m_loop), [&](const NodePtr& node) { return spells(node, load); });
-        const auto name = [&](const char* suffix) { return m_draft.freshName(load.stem + suffix); };
-        const std::string type = name("_type");
-        const std::string starts = name("_starts");
-        const std::string tile = name("_tile");
-        const std::string next = name("_next");
-        const std::string stride = load.isContiguous ? "" : name("_stride");
+        const std::string& array = m_arrays.emplace_back(m_draft.freshName(load.stem + "_tile"));
         const std::string slot = slotOf(load);
-
-        m_declarations +=
-            named("\nusing {0} = decltype(+{1});\n__shared__ const {0} *{2}[{3}];\n__shared__ __align__(16) {0} "
-                  "{4}[@depth@][{5}];\n{0} {6}[{7}];",
-                  type, load.typeWitness, starts, shape.slots, tile, shape.pitch, next, shape.loadsPerThread);
-        m_clears += named("\nfor (int @slot@ = @rank@; @slot@ < {}; @slot@ += @threads@) {}[@slot@] = nullptr;",
-                          shape.slots, starts);
-
+        const NodePtr element = spelledAs(loopBody(*m_loop), *load.ids.begin());
         const NodePtr address = build::unary("&", element, m_draft.pointerTo(element->type));
-        m_notes.push_back(build::statement(
-            build::assign(perItem(fmt::format("{}[{}]", starts, slot), address->type, true), address)));
+        std::vector<NodePtr> arguments{m_placement.perItem(slot, types::int32()), build::use(m_count), address};
         if (!load.isContiguous) {
-            const Variable* counter = assignedVariable(*unwrapped(m_loop->child(2)));
-            const NodePtr following = replaceTopDown(address, [&](const NodePtr& node) {
-                return node->is(Kind::Variable) && node->variable.get() == counter
-                    ? build::binary("+", node, build::literal(1))
+            arguments.push_back(replaceTopDown(address, [&](const NodePtr& node) {
+                return node->is(Kind::Variable) && node->variable == uncast(m_counted.counter)->variable
+                    ? build::binary(m_counted.step > 0 ? "+" : "-", node, build::literal(std::abs(m_counted.step)))
                     : nullptr;
-            });
-            m_declarations += fmt::format("\n__shared__ long long {};", stride);
-            m_notes.push_back(build::statement(
-                build::assign(perItem(stride, &m_wide, true), build::binary("-", following, address))));
+            }));
         }
-
-        const std::string offset =
-            load.isContiguous ? named("@first@ + @row@") : named("(@first@ + @row@) * {}", stride);
-        m_fetches += forEachPart(
-            load, shape,
-            named("const {} *@from@ = {}[@slot@];\n{}[@part@] = @from@ ? @from@[{}] : 0;", type, starts, next, offset));
-        m_stores += forEachPart(load, shape, named("{}[@row@][@slot@] = {}[@part@];", tile, next));
+        m_walks.push_back(build::statement(build::call(array + "." + word("walk"), types::none(), arguments)));
         body = replaceTopDown(body, [&](const NodePtr& node) {
-            return spells(node, load) ? perItem(named("{}[@row@][{}]", tile, slot), node->type, slot != "0") : nullptr;
+            return node->hasText && load.ids.contains(unwrapped(node)->id)
+                ? m_placement.perItem(fmt::format("{}({}, {})", array, m_row, slot), node->type)
+                : nullptr;
         });
+
+        std::vector<std::string> traits;
+        for (const auto& [holds, trait] : {std::pair(load.isRead, "reads"), std::pair(load.isWritten, "writes"),
+                                           std::pair(load.isContiguous, "dense"), std::pair(load.runsAlongLoop, "alongRows")}) {
+            if (holds)
+                traits.push_back(m_stage + "::" + word(trait));
+        }
+        const TileShape shape = tileShapeOf(load, m_draft);
+        return fmt::format("__shared__ {}::{}<{}, {}, {}, {}> {};", m_stage, word("Array"), load.typeSpelling,
+                           shape.slots, shape.pitch, fmt::join(traits, " | "), array);
     }
 
     Draft m_draft;
     const ThreadMapping& m_mapping;
     const ThreadPlacement& m_placement;
     NodePtr m_loop;
+    CountedLoop m_counted;
     const JamCalls& m_jam;
     std::string m_unit;
-    Type m_wide{.kind = Type::Kind::Integer, .bytes = 8, .isSigned = true, .spelling = "long long"};
-    std::map<std::string, std::string> m_names;
-    // The parts that each load adds to. Every line begins with a line break.
-    std::string m_declarations;
-    std::string m_clears;
-    std::string m_fetches;
-    std::string m_stores;
-    std::vector<NodePtr> m_notes;
+    std::string m_template;
+    std::string m_stage;
+    VariablePtr m_count;
+    std::string m_row;
+    std::vector<std::string> m_arrays;
+    std::vector<NodePtr> m_walks;
 };
 
 } // namespace
 
-TileShape tileShapeOf(const StagedLoad& load, const ThreadMapping& mapping, int64_t depth)
+TileShape tileShapeOf(const StagedLoad& load, const Draft& draft)
 {
-    TileShape shape;
+    const ThreadMapping& mapping = *draft.mapping;
+    int64_t slots = 1;
     bool hasRunsOfFour = false;
     for (size_t hardware = 0; hardware < mapping.axes.size(); ++hardware) {
         if (!load.variesOn[mapping.axes[hardware]])
             continue;
-        hasRunsOfFour = shape.slots == 1 ? hardware > 0 && mapping.items[hardware] % 4 == 0 : hasRunsOfFour;
-        shape.slots *= int64_t{mapping.block[hardware]} * mapping.items[hardware];
+        hasRunsOfFour = slots == 1 ? (hardware > 0 ? mapping.items[hardware] : draft.run) % 4 == 0 : hasRunsOfFour;
+        slots *= int64_t{mapping.block[hardware]} * mapping.items[hardware];
     }
     // A warp that fills a column needs an odd pitch, unless items gain more from reading four elements at once.
-    const int64_t padding = !load.runsAlongLoop || shape.slots == 1 ? 0 : hasRunsOfFour ? 4 : 1;
-    const auto threads = int64_t(volumeOf(mapping.block));
-    return {shape.slots, shape.slots + padding, (depth * shape.slots + threads - 1) / threads};
+    return {slots, slots + (!load.runsAlongLoop || slots == 1 ? 0 : hasRunsOfFour ? 4 : 1)};
 }
 
-std::string spellStagedLoop(Draft draft, const ThreadPlacement& placement, const NodePtr& loop,
+std::string spellStagedLoop(Draft draft, Realisation& real, const ThreadPlacement& placement, const NodePtr& loop,
                             const std::string& pragma, const JamCalls& jam)
 {
-    return StagedLoopWriter(std::move(draft), placement, loop, jam).write(pragma);
+    return StagedLoopWriter(std::move(draft), real, placement, loop, jam).write(pragma);
 }
 
 } // namespace heddle

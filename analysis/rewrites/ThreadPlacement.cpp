@@ -5,6 +5,7 @@
 #include "analysis/ir/Printer.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace heddle {
 
@@ -47,6 +48,8 @@ public:
                 defineExtent(axis);
         }
         defineItems(mapping.items);
+        if (mapping.maxBlocks > 0)
+            m_tile = build::variable(m_draft.freshName("tile"), types::uint32());
         std::vector<NodePtr> outside;
         for (int axis = 0; axis < 3; ++axis) {
             const int hardware = int(std::ranges::find(mapping.axes, axis) - mapping.axes.begin());
@@ -55,24 +58,77 @@ public:
             defineCoordinate(axis, positionOn(hardware));
             outside.push_back(binary(">=", use(m_threads[axis]), use(m_extents[axis])));
         }
+        if (mapping.teams > 1)
+            outside.push_back(binary(">", builtin("threadIdx", 2), literal(0)));
         m_placement.extentTest = build::ifThen(build::chain("||", outside), build::returnNothing());
-        m_draft.body = replaceTopDown(m_draft.body, [this](const NodePtr& node) { return logicalValueOf(node); });
+        replaceInCode(replaceTopDown, [this](const NodePtr& node) { return logicalValueOf(node); });
         defineLaunch();
         return m_placement;
     }
 
     ThreadPlacement merge()
     {
+        const uint32_t threads = m_draft.merge ? m_draft.merge->count : 1;
+        if (m_draft.itemCount() > 1)
+            m_placement.itemCount = defineConstant("items", int64_t(m_draft.itemCount()))->variable;
+        const NodePtr item = m_placement.item ? use(m_placement.item) : nullptr;
+        if (m_draft.merge && m_draft.blockMerge) {
+            const NodePtr count = defineConstant("mergedThreads", threads);
+            mergeThreads(binary("%", item, count), count);
+            mergeBlocks(binary("/", item, count), defineConstant("mergedBlocks", m_draft.blockMerge->count));
+        } else if (m_draft.merge) {
+            mergeThreads(item, use(m_placement.itemCount));
+        } else if (m_draft.blockMerge) {
+            mergeBlocks(item, use(m_placement.itemCount));
+        }
+        if (m_draft.itemCount() > 1) {
+            m_real.grid = m_real.grid ? m_real.grid : use(m_draft.grid);
+            m_real.block = m_real.block ? m_real.block : use(m_draft.block);
+            m_real.maxThreads = (m_draft.fixedBlock ? volumeOf(*m_draft.fixedBlock) : maxThreadsPerBlock) / threads;
+        }
+        return m_placement;
+    }
+
+private:
+    void replaceInCode(decltype(replaceTopDown) traverse, const std::function<NodePtr(const NodePtr&)>& replace)
+    {
+        m_draft.body = traverse(m_draft.body, replace);
+        m_draft.interior.test = traverse(m_draft.interior.test, replace);
+    }
+
+    /// `shape` with another size on one axis.
+    NodePtr defineShape(const std::string& name, const VariablePtr& shape, int axis, const NodePtr& size)
+    {
+        std::vector<NodePtr> sizes(3);
+        for (int each = 0; each < 3; ++each)
+            sizes[each] = each == axis ? size : build::axisOf(use(shape), each);
+        return use(defineOnHost(name, types::dim3(), build::aggregate(types::dim3(), sizes)));
+    }
+
+    /// Where item `own` of `thread` lies, among `width` threads whose items come in runs.
+    NodePtr interleaved(const NodePtr& first, const NodePtr& thread, const NodePtr& own, const NodePtr& width, int axis)
+    {
+        const auto from = [&](const NodePtr& offset) {
+            return build::cast(types::int32(), first ? binary("+", first, offset) : offset);
+        };
+        if (axis > 0 || m_draft.run == 1)
+            return binary("+", from(thread), binary("*", own, width));
+        m_run = m_run ? m_run : defineConstant("run", m_draft.run);
+        const NodePtr runs = binary("*", binary("*", binary("/", own, m_run), m_run), width);
+        return binary("+", binary("+", from(binary("*", thread, m_run)), runs), binary("%", own, m_run));
+    }
+
+    void mergeThreads(const NodePtr& own, const NodePtr& factor)
+    {
         const auto [axis, count] = *m_draft.merge;
-        Dim3 items{1, 1, 1};
-        items[axis] = count;
-        defineItems(items);
-        const NodePtr size = build::axisOf(use(m_draft.block), axis);
         const NodePtr stride =
             m_draft.fixedBlock ? literal((*m_draft.fixedBlock)[axis] / count) : signedBuiltin("blockDim", axis);
-        defineCoordinate(axis,
-                         binary("+", signedBuiltin("threadIdx", axis), binary("*", use(m_placement.item), stride)));
-        m_draft.body = replaceTopDown(m_draft.body, [&](const NodePtr& node) -> NodePtr {
+        if (m_draft.fixedBlock) {
+            const NodePtr range = binary("<", builtin("threadIdx", axis), stride);
+            m_placement.constants.push_back(build::statement(build::call("__builtin_assume", types::none(), {range})));
+        }
+        defineCoordinate(axis, interleaved(nullptr, builtin("threadIdx", axis), own, stride, axis));
+        replaceInCode(replaceTopDown, [&](const NodePtr& node) -> NodePtr {
             const auto isThread = [&](const NodePtr& read) {
                 return read->is(Kind::Builtin, "threadIdx") && read->integer == axis;
             };
@@ -80,21 +136,43 @@ public:
                     node, [&](const NodePtr& read) { return isThread(read) ? std::optional(axis) : std::nullopt; }))
                 return thread;
             return node->is(Kind::Builtin, "blockDim") && node->integer == axis
-                ? binary("*", builtin("blockDim", axis), use(m_placement.itemCount))
+                ? binary("*", builtin("blockDim", axis), factor)
                 : nullptr;
         });
-
-        std::vector<NodePtr> sizes(3);
-        for (int each = 0; each < 3; ++each)
-            sizes[each] = each == axis ? binary("/", size, literal(count)) : build::axisOf(use(m_draft.block), each);
+        const NodePtr size = build::axisOf(use(m_draft.block), axis);
         m_draft.require(binary("==", binary("%", size, literal(count)), literal(0)));
-        m_real.grid = use(m_draft.grid);
-        m_real.block = use(defineOnHost("tunedBlock", types::dim3(), build::aggregate(types::dim3(), sizes)));
-        m_real.maxThreads = (m_draft.fixedBlock ? volumeOf(*m_draft.fixedBlock) : maxThreadsPerBlock) / count;
-        return m_placement;
+        m_real.block = defineShape("tunedBlock", m_draft.block, axis, binary("/", size, literal(count)));
     }
 
-private:
+    void mergeBlocks(const NodePtr& own, const NodePtr& factor)
+    {
+        const BlockMerge& merge = *m_draft.blockMerge;
+        const VariablePtr block = build::variable(m_draft.freshName(named("block", merge.axis)), types::uint32());
+        const VariablePtr blocks = build::variable(m_draft.freshName(named("blocks", merge.axis)), types::uint32());
+        const NodePtr size = build::axisOf(use(m_draft.grid), merge.axis);
+        m_real.extraParameters.push_back({blocks, size});
+        m_placement.coordinates.push_back(build::declare(
+            "const unsigned", block, binary("+", binary("*", builtin("blockIdx", merge.axis), factor), own)));
+        m_placement.extentTest = build::ifThen(binary(">=", use(block), use(blocks)), build::returnNothing());
+
+        // Where the copies might not fit, the launcher falls back, and the kernel must only compile.
+        const std::string copies =
+            merge.sizeTest.empty() ? describe(factor) : merge.sizeTest + " ? " + describe(factor) + " : 1";
+        replaceInCode(replaceBottomUp, [&](const NodePtr& node) -> NodePtr {
+            if (node->is(Kind::Builtin) && node->integer == merge.axis && (node->text == "blockIdx" || node->text == "gridDim"))
+                return use(node->text == "blockIdx" ? block : blocks);
+            if (!merge.copied.contains(node->variable.get()))
+                return node;
+            if (!node->is(Kind::Declare))
+                return build::index(use(node->variable), own, node->type);
+            auto enlarged = std::make_shared<Node>(*node);
+            enlarged->identity = copies;
+            return enlarged;
+        });
+        m_real.grid = defineShape("tunedGrid", m_draft.grid, merge.axis,
+                                  binary("/", binary("+", size, literal(merge.count - 1)), literal(merge.count)));
+    }
+
     VariablePtr defineOnHost(const std::string& name, const Type* type, const NodePtr& value)
     {
         return m_real.launchValues
@@ -132,7 +210,7 @@ private:
 
     void defineItems(const Dim3& items)
     {
-        if (!m_placement.item)
+        if (volumeOf(items) == 1)
             return;
         const bool isTile = std::ranges::count(items, 1) < 2;
         for (int hardware = 0; hardware < 3 && isTile; ++hardware)
@@ -150,11 +228,22 @@ private:
             build::declare("const " + m_coordinateType->spelling, m_threads[axis], value));
     }
 
+    /// Tiles in shared memory name an item's place often, so it gets a function.
+    std::string namedPlace(int hardware, const NodePtr& place)
+    {
+        if (m_draft.staging.loops.empty() && m_draft.transposedStores.empty())
+            return describe(place);
+        const std::string name = m_draft.freshName(named("place", hardware));
+        m_placement.constants.push_back(build::verbatim(fmt::format(
+            "const auto {} = [&](int {}) {{ return {}; }};", name, m_placement.item->name, describe(place))));
+        return fmt::format("{}({})", name, m_placement.item->name);
+    }
+
     /// Items lie a block apart along x, so that a warp's accesses stay together, and side by side on the other axes.
     NodePtr positionOn(int hardware)
     {
-        NodePtr plain = binary("+", binary("*", builtin("blockIdx", hardware), builtin("blockDim", hardware)),
-                               builtin("threadIdx", hardware));
+        const NodePtr block = hardware == 0 && m_tile ? use(m_tile) : builtin("blockIdx", hardware);
+        NodePtr plain = binary("+", binary("*", block, builtin("blockDim", hardware)), builtin("threadIdx", hardware));
         std::string& place = m_placement.placeInBlock[hardware];
         place = describe(builtin("threadIdx", hardware));
         if (!m_items[hardware])
@@ -165,14 +254,12 @@ private:
         if (std::any_of(m_items.begin() + hardware + 1, m_items.end(), std::identity()))
             own = binary("%", own, m_items[hardware]);
         if (hardware > 0) {
-            place = describe(binary("+", binary("*", signedBuiltin("threadIdx", hardware), m_items[hardware]), own));
+            place = namedPlace(hardware, binary("+", binary("*", signedBuiltin("threadIdx", hardware), m_items[hardware]), own));
             return binary("+", binary("*", build::cast(types::int32(), plain), m_items[hardware]), own);
         }
         const NodePtr width = defineConstant("blockWidth", m_draft.mapping->block[0]);
-        place = describe(binary("+", signedBuiltin("threadIdx", 0), binary("*", own, width)));
-        const NodePtr first =
-            binary("+", binary("*", binary("*", builtin("blockIdx", 0), width), m_items[0]), builtin("threadIdx", 0));
-        return binary("+", build::cast(types::int32(), first), binary("*", own, width));
+        place = namedPlace(0, interleaved(nullptr, builtin("threadIdx", 0), own, width, 0));
+        return interleaved(binary("*", binary("*", block, width), m_items[0]), builtin("threadIdx", 0), own, width, 0);
     }
 
     static NodePtr typedAs(const NodePtr& node, const NodePtr& value)
@@ -220,6 +307,10 @@ private:
         std::vector<NodePtr> sizes(mapping.axes.size());
         for (size_t hardware = 0; hardware < sizes.size(); ++hardware)
             sizes[hardware] = literal(mapping.block[hardware]);
+        if (mapping.teams > 1) {
+            sizes.resize(2, literal(1));
+            sizes.push_back(literal(mapping.teams));
+        }
         m_real.block = use(defineOnHost("tunedBlock", types::dim3(), build::aggregate(types::dim3(), sizes)));
 
         std::vector<NodePtr> counts;
@@ -230,10 +321,23 @@ private:
             counts.push_back(tile == 1 ? extent->value
                                        : binary("/", binary("+", extent->value, literal(tile - 1)), literal(tile)));
         }
+        if (m_tile)
+            counts[0] = takeTilesInTurn(counts[0]);
         m_real.grid = use(defineOnHost("tunedGrid", types::dim3(), build::aggregate(types::dim3(), counts)));
         for (int hardware = 1; hardware < int(mapping.axes.size()); ++hardware)
             m_draft.require(binary("<=", build::axisOf(m_real.grid, hardware), literal(maxBlocksOnHigherAxes)));
-        m_real.maxThreads = volumeOf(mapping.block);
+        m_real.maxThreads = volumeOf(mapping.block) * mapping.teams;
+    }
+
+    /// Gives the number of blocks that share `count` tiles.
+    NodePtr takeTilesInTurn(const NodePtr& count)
+    {
+        const VariablePtr onHost = defineOnHost("tiles", types::uint64(), count);
+        m_real.extraParameters.push_back({build::variable(onHost->name, types::uint32()), use(onHost)});
+        m_placement.tileLoop =
+            fmt::format("for (unsigned {0} = blockIdx.x; {0} < {1}; {0} += gridDim.x)", m_tile->name, onHost->name);
+        const NodePtr most = literal(m_draft.mapping->maxBlocks, types::uint64());
+        return build::conditional(binary("<", use(onHost), most), use(onHost), most);
     }
 
     Draft& m_draft;
@@ -244,6 +348,8 @@ private:
     std::array<VariablePtr, 3> m_extents;
     std::array<VariablePtr, 3> m_blockSizes;
     std::array<NodePtr, 3> m_items; ///< by hardware axis; null for one
+    NodePtr m_run;
+    VariablePtr m_tile; ///< takes the place of blockIdx.x in a persistent grid
 };
 
 } // namespace
@@ -251,7 +357,12 @@ private:
 ThreadPlacement placeThreads(Draft& draft, Realisation& real, bool hasItems)
 {
     Placer placer(draft, real, hasItems);
-    return draft.mapping ? placer.map() : draft.merge ? placer.merge() : ThreadPlacement();
+    return draft.mapping ? placer.map() : placer.merge();
+}
+
+NodePtr ThreadPlacement::perItem(std::string text, const Type* type) const
+{
+    return std::make_shared<const Node>(Node{.kind = Kind::Constant, .type = type, .text = std::move(text), .variable = item});
 }
 
 std::string rankInBlock(const ThreadMapping& mapping)

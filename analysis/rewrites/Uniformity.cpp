@@ -59,6 +59,11 @@ std::vector<NodePtr> partsOf(const NodePtr& statement)
 
 } // namespace
 
+bool mayWriteMemory(const NodePtr& root)
+{
+    return findThroughCalls(root, writesMemory) != nullptr;
+}
+
 bool isBarrier(const NodePtr& statement)
 {
     return statement->is(Kind::Expression) && unwrapped(statement->child(0))->is(Kind::Call, "__syncthreads");
@@ -93,7 +98,7 @@ bool Uniformity::isShared(const NodePtr& node) const
             part->isStatement() && part != node && !part->is(Kind::Declare) && !part->is(Kind::Expression);
         return isCompound || (part->variable && varies(*part->variable));
     };
-    return !findNode(node, differs) && !findThroughCalls(node, writesMemory);
+    return !findNode(node, differs) && !mayWriteMemory(node);
 }
 
 bool Uniformity::hasSharedControl(const NodePtr& statement) const

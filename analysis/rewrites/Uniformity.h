@@ -26,6 +26,8 @@ private:
     std::set<const Variable*> m_varying;
 };
 
+/// Whether `root`, or a function that it calls, may write anything but a local by name.
+bool mayWriteMemory(const NodePtr& root);
 bool isBarrier(const NodePtr& statement);
 /// The call to a barrier in `node` or in a function that it calls, or null.
 NodePtr findBarrier(const NodePtr& node);
