@@ -32,7 +32,9 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
                                    "restrict,accumulator,unroll,launch-shape",
                                    "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
                                    "specialise,pad,restrict,accumulator,private-atomics,coarsen,merge-threads",
-                                   "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8,launch-bounds",
+                                   "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8x2,launch-bounds",
+"accumulator,carry,launch-shape=8,stage",
+"specialise,coarsen,merge-threads,merge-blocks,vector,transpose-tile,interior,persistent=256",
                                    "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     for (const Rewrite* rewrite : allRewrites())
         plans.emplace_back(rewrite->id);

@@ -1,2 +1,2 @@
 heddle_test(tst_RandomPlans.cpp LIBRARIES heddle_test_support heddle_cpu_runner)
-target_sources(tst_RandomPlans PRIVATE CooperatingKernel.cpp IndependentKernel.cpp RandomCode.cpp RandomProgram.cpp)
+target_sources(tst_RandomPlans PRIVATE CooperatingKernel.cpp IndependentKernel.cpp PatternedKernels.cpp RandomCode.cpp RandomProgram.cpp)

@@ -21,5 +21,7 @@ struct RandomKernel {
 RandomKernel independentKernel(Dice& dice);
 /// Its threads exchange values through shared tiles, between barriers.
 RandomKernel cooperatingKernel(Dice& dice);
+/// A stencil, a walk along rows, a product or a transposition.
+RandomKernel patternedKernel(Dice& dice);
 
 } // namespace heddle::test

@@ -15,6 +15,7 @@ constexpr std::string_view prelude = R"(#define RADIUS 3
 #define BINS 12
 #define AT(array, index) array[index]
 #define MEAN(p, q) (((p) + (q)) / 2)
+#define CLAMP(i, size) ((i) < 0 ? 0 : (i) > (size) - 1 ? (size) - 1 : (i))
 #define POSITION(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
 
 extern "C" int printf(const char *, ...);
@@ -23,6 +24,8 @@ __constant__ float table[4] = {0.5f, -0.25f, 0.75f, 0.3f};
 
 __device__ float mix(float p, float q) { return 0.75f * p + 0.25f * q; }
 __device__ float larger(float p, float q) { if (p > q) return p; return q; }
+__device__ int clamped(int i, int size) { if (i < 0) return 0; if (i >= size) i = size - 1; return i; }
+__device__ int mirrored(int i, int size) { int up = i < 0 ? -i : i; return up < size ? up : max(2 * size - 2 - up, 0); }
 __device__ void advance(int &count, int step) { count += step; }
 __device__ int lane() { return threadIdx.x % 32; }
 template <class T> __device__ T load(const T *array, int index) { return array[index]; }
@@ -104,7 +107,7 @@ public:
     explicit CaseWriter(int seed)
         : m_seed(seed)
         , m_dice(seed)
-        , m_kernel(m_dice.chance(28) ? cooperatingKernel(m_dice) : independentKernel(m_dice))
+        , m_kernel(m_dice.chance(40) ? patternedKernel(m_dice) : m_dice.chance(28) ? cooperatingKernel(m_dice) : independentKernel(m_dice))
         , m_real(m_dice.chance(85) ? "float" : "double")
     {
         if (m_kernel.body.find("NEXT$") != std::string::npos)
