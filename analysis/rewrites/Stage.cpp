@@ -209,7 +209,7 @@ bool fits(const Draft& draft, const Staging& staging, int64_t rows)
             const TileShape tile = tileShapeOf(load, draft);
             // A build that widens four-byte elements halves the depth.
             const int64_t bytes = load.bytes == sizeof(float) ? load.bytes : reservedBytesOf(draft, load.bytes);
-            sharedBytes += rows * tile.pitch * bytes + (tile.slots + 2) * bytesPerWalk;
+            sharedBytes += rows * tile.pitch * bytes + (tile.slots * (tile.isBySlot ? 2 : 1) + 2) * bytesPerWalk;
         }
     }
     return sharedBytes <= maxSharedBytes;
@@ -239,6 +239,7 @@ Refusable<Offer> prepare(const Draft& draft)
     const Shapes forRows{{128, 4}, {64, 4}, {128, 2}, {64, 2}, {256, 4}, {32, 4}, {256, 2}, {32, 2}, {16, 2}, {8, 2}};
     Draft mapped = draft;
     mapped.mapping = mappingOf(draft);
+    mapped.staging = staging;
     for (const auto& [depth, buffers] : draft.itemCount() > 1 ? forTiles : staging.unevenLoops.empty() ? forRows : forUneven) {
         if (fits(mapped, staging, depth * buffers))
             offer.settings.push_back(fmt::format("{}x{}", depth, buffers));

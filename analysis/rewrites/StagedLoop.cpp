@@ -174,15 +174,15 @@ private:
                 : nullptr;
         });
 
+        const TileShape shape = tileShapeOf(load, m_draft);
         std::vector<std::string> traits;
         for (const auto& [holds, trait] : {std::pair(load.isRead, "reads"), std::pair(load.isWritten, "writes"),
-                                           std::pair(load.isContiguous, "dense"), std::pair(load.runsAlongLoop, "alongRows")}) {
+                                           std::pair(load.isContiguous, "dense"), std::pair(load.runsAlongLoop, "alongRows"), std::pair(shape.isBySlot, "bySlot")}) {
             if (holds)
                 traits.push_back(m_stage + "::" + word(trait));
         }
-        const TileShape shape = tileShapeOf(load, m_draft);
         return fmt::format("__shared__ {}::{}<{}, {}, {}, {}> {};", m_stage, word("Array"), load.typeSpelling,
-                           shape.slots, shape.pitch, fmt::join(traits, " | "), array);
+                           shape.slots, shape.pitch - shape.slots, fmt::join(traits, " | "), array);
     }
 
     Draft m_draft;
@@ -213,6 +213,9 @@ TileShape tileShapeOf(const StagedLoad& load, const Draft& draft)
         hasRunsOfFour = slots == 1 ? (hardware > 0 ? mapping.items[hardware] : draft.run) % 4 == 0 : hasRunsOfFour;
         slots *= int64_t{mapping.block[hardware]} * mapping.items[hardware];
     }
+    if (load.isContiguous && !load.isWritten && !hasRunsOfFour && load.bytes >= 4 && draft.staging.unevenLoops.empty()
+        && (slots == 1 || draft.itemCount() == 1))
+        return {slots, slots, true};
     // A warp that fills a column needs an odd pitch, unless items gain more from reading four elements at once.
     return {slots, slots + (!load.runsAlongLoop || slots == 1 ? 0 : hasRunsOfFour ? 4 : 1)};
 }

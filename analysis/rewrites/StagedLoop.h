@@ -8,6 +8,7 @@ namespace heddle {
 struct TileShape {
     int64_t slots = 1;
     int64_t pitch = 1;
+    bool isBySlot = false; ///< it is turned, so that a thread reads several iterations' elements at once
 };
 
 TileShape tileShapeOf(const StagedLoad& load, const Draft& draft);
