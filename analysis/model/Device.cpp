@@ -113,6 +113,13 @@ Device defaultDevice()
     return *findDevice("H100");
 }
 
+double peakFlopsPerSecond(const Device& device, bool isDouble)
+{
+    // The programming guide's table of arithmetic throughput.
+    const double lanes = device.architecture <= 80 ? 64 : 128;
+    return 2 * lanes * device.multiprocessors * device.clockHz / (isDouble ? std::max(device.floatsPerDouble, 1) : 1);
+}
+
 Device liveDevice(const DeviceProperties& properties)
 {
     constexpr double transfersPerClock = 2;

@@ -34,5 +34,7 @@ Result<Device> findDevice(std::string_view nameOrSm);
 /// The card to predict for when there is none and the user names none.
 Device defaultDevice();
 Device liveDevice(const DeviceProperties& properties);
+/// Nominal, with every lane fusing a multiplication and an addition in each cycle.
+double peakFlopsPerSecond(const Device& device, bool isDouble);
 
 } // namespace heddle

@@ -40,15 +40,11 @@ bool startsWith(const std::vector<size_t>& whole, const std::vector<size_t>& pre
     return prefix.size() <= whole.size() && std::equal(prefix.begin(), prefix.end(), whole.begin());
 }
 
-bool isRestricted(const Root& root)
-{
-    return root.kind == Root::Kind::Argument && root.variable->type->isRestrict;
-}
-
 class IssuePredictor {
 public:
-    explicit IssuePredictor(const KernelFacts& facts)
+    IssuePredictor(const KernelFacts& facts, const std::set<const Variable*>& restricted)
         : m_facts(facts)
+        , m_restricted(restricted)
         , m_accesses(facts.accesses)
         , m_issues(facts.accesses.size())
     {
@@ -91,6 +87,12 @@ private:
         int64_t constant = 0;
     };
 
+    bool isRestricted(const Root& root) const
+    {
+        return root.kind == Root::Kind::Argument
+            && (root.variable->type->isRestrict || m_restricted.contains(root.variable.get()));
+    }
+
     bool isOptimisable(size_t index) const
     {
         const Access& access = m_accesses[index];
@@ -118,7 +120,7 @@ private:
             const int64_t distance = m_addresses[other].constant - m_addresses[one].constant;
             return distance < m_accesses[one].type->bytes && -distance < m_accesses[other].type->bytes;
         }
-        const auto isApart = [](const Root& root) {
+        const auto isApart = [this](const Root& root) {
             return isRestricted(root) || root.kind == Root::Kind::Private || root.kind == Root::Kind::Constant;
         };
         if (a == b || isApart(a) || isApart(b))
@@ -292,6 +294,7 @@ private:
     }
 
     const KernelFacts& m_facts;
+    const std::set<const Variable*>& m_restricted;
     const std::vector<Access>& m_accesses;
     std::vector<Address> m_addresses;
     std::vector<const Cooperation*> m_barriers;
@@ -300,9 +303,9 @@ private:
 
 } // namespace
 
-std::vector<Issue> predictIssues(const KernelFacts& facts)
+std::vector<Issue> predictIssues(const KernelFacts& facts, const std::set<const Variable*>& restricted)
 {
-    return IssuePredictor(facts).run();
+    return IssuePredictor(facts, restricted).run();
 }
 
 int pieceBytesOf(const Type& type)

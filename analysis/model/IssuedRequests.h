@@ -13,8 +13,9 @@ struct Issue {
 };
 
 /// One for each of `facts.accesses`. It models nvcc's reuse of loaded and stored values, its hoisting of invariant
-/// accesses, and its merging of adjacent ones where it can see their alignment.
-std::vector<Issue> predictIssues(const KernelFacts& facts);
+/// accesses, and its merging of adjacent ones where it can see their alignment. The `restricted` parameters count as
+/// `__restrict__`.
+std::vector<Issue> predictIssues(const KernelFacts& facts, const std::set<const Variable*>& restricted = {});
 
 /// The bytes that one instruction moves when a value of this type is copied.
 int pieceBytesOf(const Type& type);

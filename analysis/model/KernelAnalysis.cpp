@@ -99,6 +99,24 @@ std::vector<std::optional<IndexShape>> shapesOf(const KernelModel& model)
 
 } // namespace
 
+KernelModel modelAccesses(const Function& kernel, KernelFacts facts, LaunchSetting launch, const AnalysisInput& input,
+                          const std::set<const Variable*>& restricted)
+{
+    KernelModel model{input.device, std::move(facts)};
+    KernelAnalysis& analysis = model.analysis;
+    analysis.kernel = &kernel;
+    analysis.compiled = input.compiled;
+    analysis.launch = std::move(launch);
+    analysis.occupancy = occupancyFor(model.facts, analysis.launch, input);
+
+    model.issues = predictIssues(model.facts, restricted);
+    model.samples = sampleWarps(kernel, model.facts, model.issues, analysis.launch);
+    reviseGuesses(model);
+    model.shapes = shapesOf(model);
+    analysis.accesses = describeAccesses(model);
+    return model;
+}
+
 KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, const AnalysisInput& input)
 {
     return analyzeKernel(program, kernel, input, traceHostCode(program));
@@ -107,19 +125,10 @@ KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, con
 KernelAnalysis analyzeKernel(const Program& program, const Function& kernel, const AnalysisInput& input,
                              const HostTrace& trace)
 {
-    KernelModel model{input.device, deriveFacts(kernel, kernel.body)};
+    KernelFacts facts = deriveFacts(kernel, kernel.body);
+    LaunchSetting launch = chooseLaunch(program, kernel, facts.callees, input, trace);
+    KernelModel model = modelAccesses(kernel, std::move(facts), std::move(launch), input);
     KernelAnalysis& analysis = model.analysis;
-    analysis.kernel = &kernel;
-    analysis.compiled = input.compiled;
-    analysis.launch = chooseLaunch(program, kernel, model.facts.callees, input, trace);
-    analysis.occupancy = occupancyFor(model.facts, analysis.launch, input);
-
-    model.issues = predictIssues(model.facts);
-    model.samples = sampleWarps(kernel, model.facts, model.issues, analysis.launch);
-    reviseGuesses(model);
-    model.shapes = shapesOf(model);
-
-    analysis.accesses = describeAccesses(model);
     analysis.totals = sumTraffic(model);
     analysis.dependences = findDependences(model);
     analysis.placements = advisePlacements(model);

@@ -21,6 +21,11 @@ struct KernelModel {
     const AccessSamples& samplesOf(const AccessAnalysis& access) const { return samples.accesses[access.fact]; }
 };
 
+/// The model as far as its accesses, without advice. `facts` are those of the kernel's body, and the `restricted`
+/// parameters count as `__restrict__`.
+KernelModel modelAccesses(const Function& kernel, KernelFacts facts, LaunchSetting launch, const AnalysisInput& input,
+                          const std::set<const Variable*>& restricted = {});
+
 // The passes, in the order in which they run. Each reads what those before it have added to `analysis`.
 std::vector<AccessAnalysis> describeAccesses(const KernelModel& model);
 TrafficTotals sumTraffic(const KernelModel& model);

@@ -10,13 +10,13 @@ namespace {
 // Round figures for recent GPUs, in cycles of a multiprocessor.
 constexpr double launchCycles = 4000;
 constexpr double cyclesPerBlock = 1; // for the whole device to hand out a block
-constexpr double firstLoadCycles = 600;
 constexpr double cyclesPerOperation = 2; // for a warp that runs alone
 constexpr double cachedLoadStall = 12;
 constexpr double schedulers = 4;
 constexpr double l2BytesPerCycle = 32;
 constexpr double cyclesPerSerialUpdate = 2;
-constexpr double unknownSectors = 16;
+
+} // namespace
 
 double cyclesOf(const Workload& workload, const Device& device)
 {
@@ -33,7 +33,8 @@ double cyclesOf(const Workload& workload, const Device& device)
         serialUpdates += demand.serialUpdates;
     }
     const double warps = workload.blocks * std::ceil(double(workload.resources.threads) / lanesPerWarp);
-    const double busy = std::min(workload.blocks, double(device.multiprocessors));
+    // The multiprocessor with the most blocks ends last.
+    const double busy = workload.blocks / std::ceil(workload.blocks / device.multiprocessors);
     const double residentWarps = std::min(warps, busy * std::max(residencyOf(device, workload.resources).warps, 1));
     const double slots = workload.operations + requests + workload.doubleOperations * (device.floatsPerDouble - 1);
     const double limits[] = {
@@ -41,7 +42,7 @@ double cyclesOf(const Workload& workload, const Device& device)
         l2Bytes / (l2BytesPerCycle * busy),
         device.memoryBytesPerSecond > 0 ? workload.dramBytes / device.memoryBytesPerSecond * device.clockHz : 0,
         slots / (schedulers * busy),
-        (warps * firstLoadCycles + stalls + slots * cyclesPerOperation) / residentWarps,
+        (warps * dramLatency + stalls + slots * cyclesPerOperation) / residentWarps,
         workload.blocks * cyclesPerBlock,
         serialUpdates * cyclesPerSerialUpdate,
     };
@@ -51,8 +52,6 @@ double cyclesOf(const Workload& workload, const Device& device)
         sum += limit * limit * limit;
     return launchCycles + std::cbrt(sum);
 }
-
-} // namespace
 
 Workload::Demand demandOf(const KernelModel& model, const AccessAnalysis& access)
 {

@@ -5,9 +5,12 @@
 namespace heddle {
 
 // The cycles for which a warp waits on a load. Several loads of an unrolled loop wait at once.
+constexpr double dramLatency = 600;
 constexpr double overlappedLoadStall = 60;
 constexpr double sharedLoadStall = 8;
 constexpr double orderedLoadFactor = 3; ///< behind a store that might change them, they wait one by one
+
+constexpr double unknownSectors = 16; ///< assumed for a request whose addresses depend on data
 
 /// What a launch asks of each part of the GPU. Advice changes a copy and compares the times.
 /// The model is rough: it ranks changes and gives their order of size, and only a measurement settles them.
@@ -34,6 +37,8 @@ Workload::Demand demandOf(const KernelModel& model, const AccessAnalysis& access
 /// The demand of a global access whose requests each touch this many sectors and cache lines.
 Workload::Demand globalDemand(const KernelModel& model, const AccessAnalysis& access, double requests, double sectors,
                               double lines);
+/// The predicted time, in cycles of a multiprocessor.
+double cyclesOf(const Workload& workload, const Device& device);
 /// The ratio of the predicted times, at least 1.
 double gainOf(const Workload& before, const Workload& after, const Device& device);
 

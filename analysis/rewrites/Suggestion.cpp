@@ -6,14 +6,22 @@
 
 namespace heddle {
 
+namespace {
+
+/// Only the site can refuse this one, so asking for it once answers for all.
+constexpr Rewrite anyRewrite{.prepare = [](const Draft&) -> Refusable<Offer> { return Offer(); }};
+
+} // namespace
+
 std::vector<Suggestion> suggestRewrites(const Program& program)
 {
     std::vector<Suggestion> suggestions;
     const HostTrace trace = traceHostCode(program);
     for (const LaunchSite& site : program.sites) {
         const Draft draft(program, site, evidenceFromSource(site, trace));
+        const Refusable<Offer> atSite = offerOf(anyRewrite, draft);
         for (const Rewrite* rewrite : allRewrites()) {
-            const Refusable<Offer> offer = offerOf(*rewrite, draft);
+            const Refusable<Offer> offer = atSite ? rewrite->prepare(draft) : atSite;
             if (!offer && offer.error().isMoot)
                 continue;
             Suggestion suggestion{.rewrite = std::string(rewrite->id),

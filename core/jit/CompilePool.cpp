@@ -64,11 +64,16 @@ CompilePool::~CompilePool()
         thread->wait();
 }
 
+size_t CompilePool::width()
+{
+    return size_t(std::min(QThread::idealThreadCount(), maxWorkers));
+}
+
 void CompilePool::enqueue(std::function<void(Compiler&)> task)
 {
     const std::scoped_lock lock(m_mutex);
     m_tasks.push_back(std::move(task));
-    if (m_tasks.size() > m_idleThreads && int(m_threads.size()) < std::min(QThread::idealThreadCount(), maxWorkers))
+    if (m_tasks.size() > m_idleThreads && m_threads.size() < width())
         m_threads.emplace_back(QThread::create([this] { serve(); }))->start();
     m_wake.notify_one();
 }

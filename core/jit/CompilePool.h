@@ -41,6 +41,9 @@ public:
     CompilePool(const CompilePool&) = delete;
     CompilePool& operator=(const CompilePool&) = delete;
 
+    /// How many tasks run at once.
+    static size_t width();
+
     template <class Task>
     auto submit(Task task)
     {

@@ -2,7 +2,8 @@
 
 #include "VariantBuilder.h"
 #include "analysis/rewrites/Export.h"
-#include "analysis/rewrites/PredictedPlan.h"
+#include "analysis/plans/PredictedWinners.h"
+#include "analysis/plans/UsableRewrites.h"
 #include "core/analyze/DeviceChoice.h"
 #include "core/analyze/Parsing.h"
 #include "core/build/Flags.h"
@@ -12,53 +13,98 @@
 
 namespace heddle {
 
-Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool)
+namespace {
+
+struct Choice {
+    Plan plan;
+    std::optional<double> predictedGain;
+};
+
+using Refuse = std::function<void(const Step&, const Refusal&)>;
+
+/// As much of `wanted` as is legal at the builder's site.
+Plan legalPartOf(const Plan& wanted, VariantBuilder& builder, bool mayReorder, const Refuse& refuse)
 {
-    Rewritten result{.program = program};
+    Plan steps;
+    for (const Step& step : wanted) {
+        const Status allowed = checkReordering(*step.rewrite, mayReorder);
+        const Refusable<Offer> offer =
+            allowed ? offerOf(*step.rewrite, *builder.drafts().of(steps)) : Refusal{{}, allowed.error().message};
+        if (!offer) {
+            refuse(step, offer.error());
+            continue;
+        }
+        steps.push_back({step.rewrite, step.setting.empty() ? offer->settings.front() : step.setting});
+        if (const Refusable<Draft>& next = builder.drafts().of(steps); !next) {
+            refuse(step, next.error());
+            steps.pop_back();
+        }
+    }
+    if (steps.empty() || builder.await(steps))
+        return steps;
+
+    // Where the whole plan fails its checks, each step stays only if it passes them with those kept so far.
+    Plan plan;
+    for (const Step& step : steps) {
+        plan.push_back(step);
+        if (const Refusable<Variant> variant = builder.await(plan); !variant) {
+            refuse(step, variant.error());
+            plan.pop_back();
+        }
+    }
+    return plan;
+}
+
+/// The first of the predicted winners that passes its checks, and spills no more than the original.
+Choice predictedChoice(PlanSpace& space, VariantBuilder& builder, const std::stop_token& stop, const Refuse& refuse)
+{
+    for (const PredictedPlan& winner : predictedWinners(space, [&] { return stop.stop_requested(); })) {
+        const Refusable<Variant> variant = builder.await(winner.plan);
+        const Refusable<Variant> original = builder.await({});
+        if (!variant)
+            refuse(winner.plan.back(), variant.error());
+        else if (original && variant->binary->report.spillBytes <= original->binary->report.spillBytes)
+            return {winner.plan, space.predicted(Plan()).ms / winner.ms};
+    }
+    return {};
+}
+
+} // namespace
+
+Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool,
+                         const Device& device, bool mayReorder, const std::stop_token& stop)
+{
+    Rewritten result{.program = program, .deviceName = device.name};
     std::vector<Draft> drafts;
+    const HostTrace trace = traceHostCode(*program);
     for (const LaunchSite& site : program->sites) {
-        const auto refuse = [&](const Step& step, const Refusal& refusal) {
+        const Refuse refuse = [&](const Step& step, const Refusal& refusal) {
             result.refusals.push_back(
                 {refusal.range ? refusal.range : site.launch->range,
                  fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)});
         };
-        Plan steps;
-        const Draft original(*program, site);
-        Draft draft = original;
-        for (const Step& step : wanted ? *wanted : predictedPlan(*program, site)) {
-            const Refusable<Draft> next = applyStep(draft, step);
-            if (!next) {
-                refuse(step, next.error());
-                continue;
-            }
-            steps.push_back(
-                {step.rewrite, step.setting.empty() ? offerOf(*step.rewrite, draft)->settings.front() : step.setting});
-            draft = *next;
-        }
-        if (steps.empty())
-            continue;
-
-        // Where the whole plan fails its checks, each step stays only if it passes them with those kept so far.
+        const Draft original(*program, site, evidenceFromSource(site, trace));
         VariantBuilder builder(pool, original);
-        Plan plan = builder.await(steps) ? steps : Plan();
-        for (const Step& step : plan.empty() ? steps : Plan()) {
-            plan.push_back(step);
-            if (const Refusable<Variant> variant = builder.await(plan); !variant) {
-                refuse(step, variant.error());
-                plan.pop_back();
-            }
+        Choice choice;
+        if (wanted) {
+            choice.plan = legalPartOf(*wanted, builder, mayReorder, refuse);
+        } else if (!stop.stop_requested()) {
+            CostModel model(device, launchFromSource(original, trace));
+            PlanSpace space(builder.drafts(), model, *usableRewrites({}, mayReorder));
+            choice = predictedChoice(space, builder, stop, refuse);
         }
-        if (plan.empty())
+        if (choice.plan.empty())
             continue;
-        drafts.push_back(builder.await(plan)->draft);
-        result.applied.push_back({site.launch->range, site.kernel->qualifiedName(), toString(plan)});
+        drafts.push_back(builder.await(choice.plan)->draft);
+        result.applied.push_back(
+            {site.launch->range, site.kernel->qualifiedName(), toString(choice.plan), choice.predictedGain});
     }
     result.text = exportDrafts(*program, drafts).text;
     return result;
 }
 
 Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wanted, const std::string& deviceName,
-                          const std::stop_token& stop)
+                          const std::stop_token& stop, bool mayReorder)
 {
     const Result<Toolchain> toolchain = findToolchain();
     const Result<Device> device = toolchain ? chooseDevice(deviceName, *toolchain) : toolchain.error();
@@ -70,8 +116,7 @@ Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wan
         return program ? describeErrors(**program) : program.error();
 
     CompilePool pool(*toolchain, project, targetArchitectureOf(project, device->architecture), stop);
-    Rewritten rewritten = rewriteProgram(*program, wanted, pool);
-    rewritten.deviceName = device->name;
+    Rewritten rewritten = rewriteProgram(*program, wanted, pool, *device, mayReorder, stop);
     if (stop.stop_requested())
         return cancelled;
     return rewritten;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/model/Device.h"
 #include "analysis/rewrites/Plan.h"
 #include "core/project/Project.h"
 
@@ -14,6 +15,7 @@ struct Rewritten {
         SourceRange site;
         std::string kernel;
         std::string plan;
+        std::optional<double> predictedGain; ///< where the cost model chose the plan
     };
 
     ProgramPtr program;
@@ -24,11 +26,13 @@ struct Rewritten {
 };
 
 /// Rewrites every launch site without a GPU: with as much of `wanted` as is legal there, or else with the plan that
-/// is predicted to gain. Rounding is checked in the PTX for `deviceName`; see chooseDevice().
+/// is predicted to gain. Rounding is checked in the PTX for `deviceName`; see chooseDevice(). Without
+/// `mayReorder`, rewrites that reorder floating-point arithmetic are refused.
 Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wanted, const std::string& deviceName,
-                          const std::stop_token& stop);
+                          const std::stop_token& stop, bool mayReorder = false);
 
 /// The same for a program that is already parsed.
-Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool);
+Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool,
+    const Device& device = defaultDevice(), bool mayReorder = false, const std::stop_token& stop = {});
 
 } // namespace heddle

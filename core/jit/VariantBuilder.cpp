@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <utility>
 
 namespace heddle {
 
@@ -13,7 +12,6 @@ namespace {
 constexpr int maxPinRounds = 4;
 // With up to this many registers a thread, a block of the largest size still launches.
 constexpr int registersThatAlwaysFit = 64;
-constexpr std::string_view droppedReason = "the search ran out of time";
 
 /// What the binary fuses, provided that moving its arithmetic into probes changes none of it.
 std::optional<Contractions> probe(Compiler& compiler, const Draft& draft, const Binary& binary)
@@ -34,6 +32,7 @@ std::string textOf(const Draft& draft)
 
 VariantBuilder::VariantBuilder(CompilePool& pool, const Draft& original)
     : m_pool(pool)
+    , m_drafts(original)
 {
     std::ranges::copy_if(original.facts().deviceVariables, std::back_inserter(m_variables),
                          [](const VariablePtr& variable) {
@@ -42,23 +41,13 @@ VariantBuilder::VariantBuilder(CompilePool& pool, const Draft& original)
                                  type = type->element;
                              return !variable->qualifiedName.empty() && !type->isConst;
                          });
-    m_drafts.emplace("", original);
-    m_original = futureOf({});
-    m_isDropped = std::make_shared<std::atomic<bool>>(false);
-}
-
-const Refusable<Draft>& VariantBuilder::draftOf(const Plan& plan)
-{
-    const std::string key = toString(plan);
-    if (const auto known = m_drafts.find(key); known != m_drafts.end())
-        return known->second;
-    const Refusable<Draft>& before = draftOf({plan.begin(), plan.end() - 1});
-    return m_drafts.emplace(key, before ? applyStep(*before, plan.back()) : before).first->second;
 }
 
 const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
 {
-    const Draft& draft = *draftOf(plan);
+    if (!plan.empty() && !m_original.valid())
+        m_original = futureOf({});
+    const Draft& draft = *m_drafts.of(plan);
     Future*& known = m_buildOfPlan[toString(plan)];
     known = known ? known : &m_builds[textOf(draft)];
     Future& future = *known;
@@ -66,38 +55,27 @@ const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
         return future;
     std::vector<std::string> variableNames;
     std::ranges::transform(m_variables, std::back_inserter(variableNames), &Variable::qualifiedName);
-    return future = m_pool.submit([draft, variableNames, original = m_original,
-                                   isDropped = m_isDropped](Compiler& compiler) {
-        return *isDropped ? Refusal{{}, std::string(droppedReason)} : build(compiler, draft, variableNames, original);
+    return future = m_pool.submit([draft, variableNames, original = m_original](Compiler& compiler) {
+        return build(compiler, draft, variableNames, original);
     });
 }
 
 void VariantBuilder::request(const Plan& plan)
 {
-    if (!draftOf(plan))
-        return;
-    if (isReady(plan, {}) && !futureOf(plan).get() && futureOf(plan).get().error().reason == droppedReason)
-        *m_buildOfPlan.at(toString(plan)) = {};
-    futureOf(plan);
+    if (m_drafts.of(plan))
+        futureOf(plan);
 }
 
 bool VariantBuilder::isReady(const Plan& plan, std::chrono::milliseconds patience)
 {
-    return !draftOf(plan) || futureOf(plan).wait_for(patience) == std::future_status::ready;
-}
-
-void VariantBuilder::dropWaiting()
-{
-    *std::exchange(m_isDropped, std::make_shared<std::atomic<bool>>(false)) = true;
+    return !m_drafts.of(plan) || futureOf(plan).wait_for(patience) == std::future_status::ready;
 }
 
 Refusable<Variant> VariantBuilder::await(const Plan& plan)
 {
-    const Refusable<Draft>& draft = draftOf(plan);
+    const Refusable<Draft>& draft = m_drafts.of(plan);
     if (!draft)
         return draft.error();
-    if (const auto& first = futureOf(plan).get(); !first && first.error().reason == droppedReason)
-        *m_buildOfPlan.at(toString(plan)) = {};
     const Refusable<Compiled>& compiled = futureOf(plan).get();
     if (!compiled)
         return compiled.error();
@@ -126,7 +104,7 @@ Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, co
         Compiled compiled{std::make_shared<const Binary>(std::move(*binary)), pins};
         const Binary& built = *compiled.binary;
         const bool mayFuse = hasProducts(built.ptx);
-        if (mayFuse)
+        if (mayFuse && !draft.isReordered)
             compiled.contractions = probe(compiler, draft, built);
         if (!original.valid())
             return compiled;
@@ -140,7 +118,7 @@ Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, co
             return Refusal{place,
                            fmt::format("with {} registers, a block that the original launches might not fit",
                                        built.report.registers)};
-        if (!mayFuse && !hasProducts(unchanged.ptx))
+        if (draft.isReordered || (!mayFuse && !hasProducts(unchanged.ptx)))
             return compiled;
         if (!compiled.contractions || !baseline->contractions) {
             if (arithmeticOf(built.ptx) == arithmeticOf(unchanged.ptx))

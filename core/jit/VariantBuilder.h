@@ -1,14 +1,12 @@
 #pragma once
 
 #include "CompilePool.h"
-#include "analysis/rewrites/Plan.h"
+#include "analysis/plans/Drafts.h"
 #include "analysis/rounding/Pin.h"
-
-#include <atomic>
 
 namespace heddle {
 
-/// A plan, compiled, and shown from its PTX to round as the original does.
+/// A plan, compiled, and shown from its PTX to round as the original does, unless it is meant to reorder.
 struct Variant {
     Draft draft;
     std::shared_ptr<const Binary> binary; ///< shared by plans that differ only in their launch
@@ -19,15 +17,13 @@ class VariantBuilder {
 public:
     VariantBuilder(CompilePool& pool, const Draft& original);
 
-    /// The plan applied, before any compiler has seen it.
-    const Refusable<Draft>& draftOf(const Plan& plan);
-    /// Starts building in the background.
+    /// Plans applied, before any compiler has seen them.
+    Drafts& drafts() { return m_drafts; }
+    /// Starts building in the background. A build cannot be taken back, so ask for few at a time.
     void request(const Plan& plan);
     /// Whether await() would return at once, given this long.
     bool isReady(const Plan& plan, std::chrono::milliseconds patience);
     Refusable<Variant> await(const Plan& plan);
-    /// Gives up the builds that have not started.
-    void dropWaiting();
 
     /// The device variables that binaries are asked for, in the order of Binary::variableSymbols.
     const std::vector<VariablePtr>& variables() const { return m_variables; }
@@ -46,10 +42,9 @@ private:
 
     CompilePool& m_pool;
     std::vector<VariablePtr> m_variables;
-    std::map<std::string, Refusable<Draft>> m_drafts; ///< by plan
+    Drafts m_drafts;
     std::map<std::string, Future> m_builds; ///< by the kernel's text
     std::map<std::string, Future*> m_buildOfPlan;
-    std::shared_ptr<std::atomic<bool>> m_isDropped = std::make_shared<std::atomic<bool>>(false);
     Future m_original;
 };
 

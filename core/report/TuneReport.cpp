@@ -36,6 +36,7 @@ QJsonObject toObject(const VariantResult& variant)
             {"detail", text(variant.detail)},
             {"finalist", variant.isFinalist},
             {"registers", variant.registers > 0 ? QJsonValue(variant.registers) : QJsonValue()},
+            {"sharedBytes", variant.registers > 0 ? QJsonValue(qint64(variant.sharedBytes)) : QJsonValue()},
             {"medianMs", variant.samplesMs.empty() ? QJsonValue() : QJsonValue(variant.medianMs())},
             {"samplesMs", arrayOf(variant.samplesMs, std::identity())}};
 }
@@ -45,6 +46,14 @@ QJsonObject toObject(const SiteReport& site)
     const auto refusal = [](const RefusalReport& one) {
         return QJsonObject{{"rewrite", text(one.rewrite)}, {"line", one.line}, {"reason", text(one.reason)}};
     };
+    const auto share = [](const RewriteShare& one) {
+        return QJsonObject{{"step", text(one.step)}, {"factor", one.factor}};
+    };
+    const auto known = [](double value) { return value > 0 ? QJsonValue(value) : QJsonValue(); };
+    const QJsonObject work{{"bytes", known(site.work.bytes)},
+                           {"flops", known(site.work.flops)},
+                           {"peakBytesPerSecond", known(site.work.peakBytesPerSecond)},
+                           {"peakFlopsPerSecond", known(site.work.peakFlopsPerSecond)}};
     return {{"kernel", text(site.kernel)},
             {"line", site.line},
             {"launches", qint64(site.launches)},
@@ -53,6 +62,9 @@ QJsonObject toObject(const SiteReport& site)
             {"tunedMs", site.tunedMs},
             {"cache", site.variants.empty() ? QJsonValue() : QJsonValue(site.isCacheWarm ? "warm" : "flushed")},
             {"variants", arrayOf(site.variants, [](const VariantResult& variant) { return toObject(variant); })},
+            {"shares", arrayOf(site.shares, share)},
+            {"predictedWork", work},
+            {"reorderError", site.reorderError ? QJsonValue(*site.reorderError) : QJsonValue()},
             {"refusals", arrayOf(site.refusals, refusal)},
             {"notes", arrayOf(site.notes, text)}};
 }
@@ -71,6 +83,13 @@ std::string detailsOf(const SiteReport& site)
         details += fmt::format("  {} variants, replayed with L2 {}: {}\n", site.variants.size() - 1,
                                site.isCacheWarm ? "warm" : "flushed", fmt::join(parts, ", "));
     }
+    if (!site.shares.empty())
+        details += "  gain of each step on top of those before it, measured in replays:\n";
+    for (const RewriteShare& share : site.shares)
+        details += fmt::format("  {:>8.2f}x  {}\n", share.factor, share.step);
+    if (site.reorderError)
+        details += fmt::format("  reordered: results differ from the original's by at most {:.2g}, relative, measured\n",
+                               *site.reorderError);
     for (const std::string& note : site.notes)
         details += fmt::format("  {}\n", note);
     // One obstacle often blocks several rewrites.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,9 +43,10 @@ struct RefusalReport {
     std::string reason;
 };
 
-/// What one step of the winning plan gives. The factors of all its steps multiply to the plan's gain in replays.
+/// What one step of the winning plan gives on top of those before it, measured. The factors of all its steps multiply
+/// to the plan's gain in replays.
 struct RewriteShare {
-    std::string step; ///< `coarsen=4x8`
+    std::string step; ///< `coarsen=4x8`; several, where the plan could not be measured between them
     double factor = 1;
 };
 
@@ -70,6 +72,8 @@ struct SiteReport {
     LaunchWork work;
     std::vector<RefusalReport> refusals;
     std::vector<std::string> notes;
+    /// Measured, where the plan reorders floating-point arithmetic: the largest relative difference from the original.
+    std::optional<double> reorderError;
 };
 
 enum class FinalCheck : uint8_t {

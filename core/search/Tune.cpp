@@ -1,7 +1,9 @@
 #include "Tune.h"
 
+#include "Budget.h"
 #include "FinalRun.h"
 #include "SiteSearch.h"
+#include "analysis/plans/UsableRewrites.h"
 #include "analysis/rewrites/Export.h"
 #include "core/capture/CapturedProgram.h"
 
@@ -22,11 +24,12 @@ constexpr double keptTimeShare = 0.995;
 class Tuning {
 public:
     Tuning(CapturedProgram& captured, const Project& project, const TuneOptions& options, const TuneObserver& observer,
-           std::stop_token stop)
+           std::vector<const Rewrite*> rewrites, std::stop_token stop)
         : m_captured(captured)
         , m_project(project)
         , m_options(options)
         , m_observer(observer)
+        , m_rewrites(std::move(rewrites))
         , m_stop(std::move(stop))
         , m_program(captured.program())
         , m_targets(captured.targets())
@@ -67,9 +70,7 @@ private:
             return false;
         bool isOffered = false;
         const Draft draft = draftFor(m_program, target, *target.sites.front());
-        for (const Rewrite* rewrite : allRewrites()) {
-            if (!m_options.onlyRewrites.empty() && std::ranges::count(m_options.onlyRewrites, rewrite->id) == 0)
-                continue;
+        for (const Rewrite* rewrite : m_rewrites) {
             if (const Refusable<Offer> offer = offerOf(*rewrite, draft))
                 isOffered = true;
             else if (!offer.error().isMoot || !m_options.onlyRewrites.empty())
@@ -89,42 +90,46 @@ private:
 
     void search()
     {
-        using Clock = SiteSearch::Clock;
         std::vector<size_t> tunable;
-        double remainingMs = 0;
-        // Short kernels go first, so that time they do not need is left for the long ones.
-        for (size_t index = m_targets.size(); index-- > 0;) {
+        std::vector<double> tunableMs;
+        for (size_t index = 0; index < m_targets.size(); ++index) {
             if (isTunable(m_targets[index], m_report.sites[index])) {
                 tunable.push_back(index);
-                remainingMs += m_targets[index].totalMs;
+                tunableMs.push_back(m_targets[index].totalMs);
             }
         }
 
         CompilePool pool(m_captured.toolchain(), m_project, m_captured.architecture(), m_stop);
         ReplayDevice device(m_captured.toolchain(), m_captured.runsCubins(), m_stop);
-        const std::chrono::duration<double> budget(m_options.budgetSeconds);
-        Clock::duration spent{};
+        Budget budget(m_options.budgetSeconds, tunableMs);
         for (const size_t index : tunable) {
+            if (m_stop.stop_requested())
+                return;
             const Target& target = m_targets[index];
             const std::string activity = "Searching variants of " + target.kernel().qualifiedName();
-            const Clock::time_point start = Clock::now();
+            const double seconds = budget.nextSeconds();
+            const auto start = std::chrono::steady_clock::now();
             const auto tick = [&] {
-                const double done = std::min((spent + (Clock::now() - start)) / budget, 1.0);
-                m_observer.progress(activity, std::lerp(searchBegins, searchEnds, done));
+                const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+                const double spent = budget.spentSeconds() + std::min(elapsed.count(), seconds);
+                m_observer.progress(activity,
+                                    std::lerp(searchBegins, searchEnds, std::min(spent / m_options.budgetSeconds, 1.0)));
             };
             tick();
-            // A site's share follows its time, with a floor so that a short kernel still gets a look.
-            const double share = std::max(target.totalMs / remainingMs, 0.5 / double(tunable.size()));
-            const SearchContext context{m_program, m_options, m_captured.gpu(),    pool,
-                                        device,    m_stop,    m_observer.measured, tick};
-            SiteSearch siteSearch(context, target, m_report.sites[index], int(index));
-            std::vector<Draft> drafts =
-                siteSearch.run(std::chrono::duration_cast<Clock::duration>((budget - spent) * std::min(share, 1.0)));
-            if (!drafts.empty())
-                m_winners[index] = std::move(drafts);
-            spent += siteSearch.searchTime();
-            remainingMs -= target.totalMs;
+            const SearchContext context{m_program, m_rewrites, m_captured.gpu(), m_options.kernelTimeoutSeconds, pool,
+                                        device, m_stop, m_observer.measured, tick};
+            SiteOutcome outcome = searchSite(context, target, seconds, m_report.sites[index], int(index));
+            budget.finishSite(outcome.searchSeconds, outcome.gain);
+            if (!outcome.drafts.empty())
+                m_winners[index] = std::move(outcome.drafts);
         }
+    }
+
+    static void forgetPlan(SiteReport& site)
+    {
+        site.plan.clear();
+        site.shares.clear();
+        site.reorderError.reset();
     }
 
     void keepOriginal(FinalCheck check, std::string detail)
@@ -136,7 +141,7 @@ private:
         m_report.tunedKernelMs = m_report.originalKernelMs;
         m_report.tunedElapsedMs = m_report.originalElapsedMs;
         for (SiteReport& site : m_report.sites) {
-            site.plan.clear();
+            forgetPlan(site);
             site.tunedMs = site.originalMs;
         }
     }
@@ -201,7 +206,7 @@ private:
                 time.tunedLaunches == 0
                     ? fmt::format("{} was dropped: inside the program its guards never let it run", site.plan)
                     : fmt::format("{} was dropped: inside the program it took {:.4g} ms", site.plan, time.totalMs));
-            site.plan.clear();
+            forgetPlan(site);
             m_winners.erase(winner);
             hasDropped = true;
         }
@@ -212,6 +217,7 @@ private:
     const Project& m_project;
     const TuneOptions& m_options;
     const TuneObserver& m_observer;
+    std::vector<const Rewrite*> m_rewrites;
     std::stop_token m_stop;
     const Program& m_program;
     const std::vector<Target>& m_targets;
@@ -224,13 +230,16 @@ private:
 Result<TuneReport> tune(const Project& project, const TuneOptions& options, const TuneObserver& observer,
                         const std::stop_token& stop)
 {
+    const Result<std::vector<const Rewrite*>> rewrites = usableRewrites(options.onlyRewrites, options.mayReorder);
+    if (!rewrites)
+        return rewrites.error();
     CapturedProgram captured(project, stop);
     const auto progress = [&](const std::string& activity, double fraction) {
         observer.progress(activity, fraction * searchBegins);
     };
     if (const Status status = captured.capture("tuning", options.kernelTimeoutSeconds, progress); !status)
         return status.error();
-    return Tuning(captured, project, options, observer, stop).run();
+    return Tuning(captured, project, options, observer, *rewrites, stop).run();
 }
 
 } // namespace heddle

@@ -13,6 +13,7 @@ struct TuneOptions {
     double kernelTimeoutSeconds = 20;
     std::vector<std::string> onlyRewrites; ///< ids; empty for all
     std::string onlyKernel; ///< a qualified name; empty for all
+    bool mayReorder = false; ///< allows rewrites that reorder floating-point arithmetic
 };
 
 /// Called on the thread that tunes.

@@ -70,6 +70,9 @@ struct Samples {
     std::unordered_map<const Node*, LoopSamples> loops;
     double operations = 0; ///< arithmetic and memory operations of warps
     double doubleOperations = 0;
+    double floatingOperations = 0; ///< in either precision
+    double divisions = 0; ///< of integers, by a value that the compiler does not know
+    double flops = 0; ///< floating-point operations of threads
 
     /// The mean number of iterations of a warp that enters the loop, if that is known.
     std::optional<double> tripsOf(const Loop& loop) const;

@@ -27,7 +27,11 @@ bool isCompound(const Type& type)
 void Warp::countOperation(const Type& type)
 {
     m_samples.operations += m_weight;
-    if (type.isFloating() && type.bytes == sizeof(double))
+    if (!type.isFloating())
+        return;
+    m_samples.floatingOperations += m_weight;
+    m_samples.flops += m_weight * std::popcount(m_active);
+    if (type.bytes == sizeof(double))
         m_samples.doubleOperations += m_weight;
 }
 
@@ -216,6 +220,8 @@ Lanes Warp::binary(const Node& node)
         return valueOf(node.child(1));
     if (node.text != "&&" && node.text != "||") {
         countOperation(*leftType);
+        if ((node.text == "/" || node.text == "%") && leftType->isIntegral() && !evaluate(node.child(1)))
+            m_samples.divisions += m_weight;
         return applyBinary(node.text, left, leftType, valueOf(node.child(1)), rightType, node.type);
     }
 

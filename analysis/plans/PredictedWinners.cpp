@@ -1,0 +1,48 @@
+#include "PredictedWinners.h"
+
+#include <algorithm>
+
+namespace heddle {
+
+namespace {
+
+constexpr size_t maxWinners = 3;
+// Nothing will measure the choice, so it must beat the model's own error.
+constexpr double minPredictedGain = 1.15;
+
+/// Leaves out the steps that neither the model nor their own offer expects to gain.
+PredictedPlan simplified(PlanSpace& space, PredictedPlan best)
+{
+    const double allowedMs = best.ms * (1 + tellingPredictedShare);
+    for (const Rewrite* rewrite : space.rewrites()) {
+        const bool isWanted = space.offerFor(best.plan, *rewrite).isPredictedToGain;
+        if (isWanted == uses(best.plan, *rewrite))
+            continue;
+        const PredictedPlan other =
+            space.predicted(space.with(best.plan, *rewrite, isWanted ? std::optional<std::string>("") : std::nullopt));
+        if (other.ms <= allowedMs)
+            best = other;
+    }
+    return best;
+}
+
+} // namespace
+
+std::vector<PredictedPlan> predictedWinners(PlanSpace& space, const PlanSpace::IsLate& isLate)
+{
+    std::vector<PredictedPlan> winners;
+    std::set<std::string> structures;
+    for (const PredictedPlan& seed : space.seeds(isLate)) {
+        if (winners.size() < maxWinners && structures.insert(structureOf(seed.plan)).second)
+            winners.push_back(simplified(space, space.polished(seed.plan, isLate)));
+    }
+    const double originalMs = space.predicted(Plan()).ms;
+    std::erase_if(winners, [&](const PredictedPlan& one) { return one.ms * minPredictedGain > originalMs; });
+    // A tie goes to the simpler plan.
+    std::ranges::stable_sort(winners, {}, [](const PredictedPlan& one) {
+        return one.ms * (1 + tellingPredictedShare * double(one.plan.size()));
+    });
+    return winners;
+}
+
+} // namespace heddle

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "PlanSpace.h"
+
+namespace heddle {
+
+/// A few plans of different structures that are predicted to gain clearly, the best first. No step is in them for
+/// nothing. There are none if the original is predicted to be about as good.
+std::vector<PredictedPlan> predictedWinners(PlanSpace& space, const PlanSpace::IsLate& isLate);
+
+} // namespace heddle

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "Standings.h"
+#include "analysis/plans/PlanSpace.h"
+
+namespace heddle {
+
+/// The plan to export, with its times in the finals on the first launch.
+struct Winner {
+    Plan plan;
+    double ms = 0;
+    double originalMs = 0;
+};
+
+/// Screens the leader without each of its steps, and goes on from any that ties, for about this long at most.
+void trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double allowedSeconds);
+
+/// Checks the leading plans on every launch and times them afresh. A long kernel gets as many finalists and rounds as
+/// fit `allowedSeconds`, and at least one of each. Gives nothing if the original wins, and fails if timing does.
+Result<std::optional<Winner>> holdFinals(Rig& rig, Standings& standings, double allowedSeconds);
+
+/// Measures the plan as it grows step by step. Steps are taken together where the plan between them cannot run, or
+/// would take too long.
+std::vector<RewriteShare> measureShares(Rig& rig, const Standings& standings, const Winner& winner,
+                                        double allowedSeconds);
+
+} // namespace heddle
