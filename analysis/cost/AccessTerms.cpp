@@ -10,11 +10,14 @@ namespace {
 
 constexpr double l1Latency = 30;
 constexpr double l1Bytes = 128 << 10; // what one block may count on
-// Unless launch bounds free its hands, the compiler spends only so many registers on loading ahead.
-constexpr double usualLoadsInFlight = 16;
-constexpr double mostLoadsInFlight = 32;
 constexpr double partialSectorCost = 3; // L2 merges a store that fills part of a sector
-constexpr double assumedAtomicLines = 4; // where data chooses the address
+constexpr double assumedAtomicQueues = 4; // where data chooses the address: a small table, in a few cache lines
+
+/// Unless launch bounds free its hands, the compiler spends only so many registers on loading ahead.
+double maxLoadsInFlight(const Draft& draft)
+{
+    return draft.residentBlocks == 1 ? 32 : 16;
+}
 
 /// The bytes of all sectors that the dimensions reach.
 double sectorBytesOver(std::vector<Dimension> dimensions, int64_t bytes)
@@ -68,7 +71,8 @@ public:
             demand.l2Bytes = std::min(askedBytes, missedBytes().value_or(askedBytes));
             demand.stallPerRequest = stallPerRequest(askedBytes > 0 ? demand.l2Bytes / askedBytes : 0);
         } else if (m_access.kind == Access::Kind::Atomic) {
-            const double places = m_access.inGrid ? m_access.inGrid->bytes / double(m_access.bytes) : assumedAtomicLines;
+            const double places =
+                m_access.inGrid ? m_access.inGrid->bytes / double(m_access.bytes) : assumedAtomicQueues;
             demand.serialUpdates = m_costing.logical.samplesOf(m_access).lanes / places;
         } else if (2 * usedBytes <= sectors * sectorBytes) {
             demand.l2Bytes *= partialSectorCost;
@@ -76,16 +80,27 @@ public:
         return demand;
     }
 
+    /// What a thread spends on the values of this load.
+    double registers() const
+    {
+        const double words = std::ceil(double(m_access.bytes) / bankBytes);
+        if (isKeptInRegisters())
+            return words * m_items * footprintOf(unrolledLoops(), 1).bytes;
+        // A value's register is free again soon after it arrives.
+        return words * inFlight() / 2;
+    }
+
+    bool isKeptInRegisters() const { return iterationsSpared() > 1; }
+
+private:
     /// The loads of this access that a thread has under way together.
     double inFlight() const
     {
         if (m_issue.waitsForStore)
             return 1;
-        const double most = m_costing.draft.residentBlocks == 1 ? mostLoadsInFlight : usualLoadsInFlight;
-        return std::min(m_items * iterationsInFlight(), most);
+        return std::min(m_items * iterationsInFlight(), maxLoadsInFlight(m_costing.draft));
     }
 
-private:
     struct RequestSize {
         double sectors = 0;
         double lines = 0;
@@ -103,12 +118,22 @@ private:
         return iterations;
     }
 
+    /// The innermost loops, as far out as they are unrolled whole.
+    std::vector<Dimension> unrolledLoops() const
+    {
+        std::vector<Dimension> loops = m_shape->overThread();
+        const auto isWhole = [&](const Dimension& loop) { return m_costing.loops[loop.which].isUnrolledWhole; };
+        loops.erase(loops.begin(), std::find_if_not(loops.rbegin(), loops.rend(), isWhole).base());
+        return loops;
+    }
+
     bool variesOn(size_t hardwareAxis) const
     {
         return m_fact.offset.mentions([&](const Atom& atom) {
             const bool isPosition = atom.kind == Atom::Kind::ThreadIdx
                 || (atom.kind == Atom::Kind::BlockIdx && m_costing.draft.mapping.has_value());
-            return atom.kind == Atom::Kind::Unknown || (isPosition && size_t(atom.value) == m_layout.axes[hardwareAxis]);
+            return atom.kind == Atom::Kind::Unknown
+                || (isPosition && size_t(atom.value) == m_layout.axes[hardwareAxis]);
         });
     }
 
@@ -124,8 +149,7 @@ private:
                 items *= variesOn(axis) ? m_layout.items[axis] : 1;
             return items;
         }
-        std::vector<Dimension> unrolled = m_shape->overThread();
-        std::erase_if(unrolled, [&](const Dimension& loop) { return !m_costing.loops[loop.which].isUnrolledWhole; });
+        const std::vector<Dimension> unrolled = unrolledLoops();
         return footprintOf(joined(m_layout.overItems(*m_shape), unrolled), 1).bytes / footprintOf(unrolled, 1).bytes;
     }
 
@@ -188,7 +212,8 @@ private:
                 break;
             const std::optional<IndexShape>& shape = m_costing.logical.shapeOf(earlier);
             if (!shape || earlier.kind != Access::Kind::Load || earlier.requests == 0 || earlier.array != m_access.array
-                || !std::ranges::equal(shape->dimensions, m_shape->dimensions, {}, &Dimension::stride, &Dimension::stride))
+                || !std::ranges::equal(shape->dimensions, m_shape->dimensions, {}, &Dimension::stride,
+                                       &Dimension::stride))
                 continue;
             const auto distance = double(std::abs(shape->base - m_shape->base));
             for (const Dimension& dimension : dimensions) {
@@ -252,14 +277,15 @@ void addAccesses(Costing& costing)
         workload.dramBytes = 0;
         costing.missLatency = l2Latency;
     }
-    double registers = 0;
+    double kept = 0;
+    double passing = 0;
     for (const AccessAnalysis& access : costing.accesses()) {
         const AccessTerm term(costing, access);
         workload.demands.push_back(term.demand());
         if (access.kind == Access::Kind::Load && access.space == MemorySpace::Global && access.requests > 0)
-            registers += term.inFlight() * std::ceil(double(access.bytes) / bankBytes);
+            (term.isKeptInRegisters() ? kept : passing) += term.registers();
     }
-    workload.resources.registers += int(std::min(registers, 2 * mostLoadsInFlight) / 2);
+    workload.resources.registers += int(kept + std::min(passing, maxLoadsInFlight(costing.draft) / 2));
     overlapStalls(costing);
 }
 

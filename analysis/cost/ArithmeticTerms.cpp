@@ -13,6 +13,7 @@ using Kind = Node::Kind;
 // What nvcc does unasked.
 constexpr double defaultUnrolling = 4;
 constexpr double maxWholeTrips = 64;
+constexpr double maxBodyCopies = 128; // for a nest, with all of a thread's items
 constexpr double assumedTrips = 8;
 
 // In instructions.
@@ -33,8 +34,9 @@ std::optional<double> askedUnrolling(const Loop& loop)
     const NodePtr pragma = findNode(loop.function->body, [&](const NodePtr& node) {
         return node->is(Kind::Pragma) && node->child(0) == loop.node;
     });
-    return pragma ? std::optional(double(std::strtol(pragma->text.c_str() + pragma->text.find_last_of(' ') + 1, nullptr, 10)))
-                  : std::nullopt;
+    return pragma
+        ? std::optional(double(std::strtol(pragma->text.c_str() + pragma->text.find_last_of(' ') + 1, nullptr, 10)))
+        : std::nullopt;
 }
 
 bool hasKnownTrips(const Draft& draft, const Loop& loop)
@@ -68,22 +70,34 @@ double carriedRegisters(const Loop& loop)
 void addLoops(Costing& costing)
 {
     const KernelModel& logical = costing.logical;
-    for (const Loop& loop : logical.facts.loops) {
-        LoopCost& cost = costing.loops.emplace_back();
+    const std::vector<Loop>& loops = logical.facts.loops;
+    costing.loops.resize(loops.size());
+    std::vector<double> bodyCopies(loops.size());
+    // Inner loops are listed later, and are unrolled first.
+    for (size_t index = loops.size(); index-- > 0;) {
+        const Loop& loop = loops[index];
+        LoopCost& cost = costing.loops[index];
         const auto sampled = logical.samples.loops.find(loop.node.get());
         cost.trips = std::max(logical.samples.tripsOf(loop).value_or(assumedTrips), 1.0);
         // A callee's loop is listed once for each call, and sampled once for all.
-        const auto listings = double(std::ranges::count(logical.facts.loops, loop.node, &Loop::node));
+        const auto listings = double(std::ranges::count(loops, loop.node, &Loop::node));
         if (sampled != logical.samples.loops.end())
             cost.iterations = sampled->second.iterations / listings / logical.analysis.launch.warps();
 
+        double innerCopies = loop.function == logical.analysis.kernel ? costing.layout.itemsPerThread() : 1;
+        for (const Access& access : logical.facts.accesses) {
+            const auto place = std::ranges::find(access.loops, index);
+            if (access.loops.end() - place > 1)
+                innerCopies = std::max(innerCopies, bodyCopies[place[1]]);
+        }
         const std::optional<double> asked = askedUnrolling(loop);
-        const double factor = asked && *asked > 0 ? *asked : loop.counter ? defaultUnrolling : 1;
-        cost.isUnrolledWhole =
-            hasKnownTrips(costing.draft, loop) && cost.trips <= (asked && *asked > 0 ? *asked : maxWholeTrips);
+        const bool isAllowed = asked ? *asked == 0 || cost.trips <= *asked
+                                     : cost.trips <= maxWholeTrips && cost.trips * innerCopies <= maxBodyCopies;
+        cost.isUnrolledWhole = isAllowed && hasKnownTrips(costing.draft, loop);
+        bodyCopies[index] = cost.isUnrolledWhole ? cost.trips * innerCopies : maxBodyCopies;
         // Iterations that fill no whole round run in the remainder, a few at a time.
-        const bool fillsRounds = factor <= cost.trips;
-        cost.unrolled = cost.isUnrolledWhole ? cost.trips : fillsRounds ? factor : std::min(cost.trips, 2.0);
+        const double factor = asked.value_or(0) > 0 ? *asked : loop.counter ? defaultUnrolling : 1;
+        cost.unrolled = cost.isUnrolledWhole ? cost.trips : factor <= cost.trips ? factor : std::min(cost.trips, 2.0);
     }
 }
 
@@ -97,6 +111,9 @@ void addArithmetic(Costing& costing)
     double indexOperations = samples.operations - samples.floatingOperations;
     for (const AccessAnalysis& access : costing.accesses())
         indexOperations -= access.executions;
+    // Constants fold in a loop that is unrolled whole.
+    const auto busiest = std::ranges::max_element(costing.loops, {}, &LoopCost::iterations);
+    indexOperations /= busiest != costing.loops.end() && busiest->isUnrolledWhole ? 2 : 1;
     // Items share much of their index arithmetic. A specialised divisor becomes a shift or a multiplication.
     const bool isSpecialised = costing.draft.fixedBlock || !costing.draft.assignedParameters.empty();
     workload.operations += layout.warps() * (perThread + perItem * items)

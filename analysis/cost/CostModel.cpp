@@ -106,11 +106,16 @@ LeastWork CostModel::leastWork(const Draft& original)
         // Several members of a struct are one array, and each is counted once.
         const NodePtr& node = model.factsOf(access).node;
         const std::string member = node->is(Node::Kind::Member) ? node->text : "";
-        double& bytes = bytesByArray[{access.array + "." + member, access.kind == Access::Kind::Load}];
+        const std::string array = access.array + "." + member;
+        // A load after a store may only read that back.
+        if (access.kind == Access::Kind::Load && bytesByArray.contains({array, false}))
+            continue;
+        double& bytes = bytesByArray[{array, access.kind == Access::Kind::Load}];
         bytes = std::max(bytes, std::min(access.inGrid->bytes, model.samplesOf(access).lanes * double(access.bytes)));
     }
     const Samples& samples = model.samples;
-    const bool areLoopsKnown = std::ranges::none_of(samples.loops, [](const auto& loop) { return loop.second.isAssumed; });
+    const bool areLoopsKnown =
+        std::ranges::none_of(samples.loops, [](const auto& loop) { return loop.second.isAssumed; });
     LeastWork work{.flops = areLoopsKnown ? samples.flops : 0,
                    .isDouble = 2 * samples.doubleOperations > samples.floatingOperations};
     for (const auto& [array, bytes] : bytesByArray)

@@ -14,17 +14,19 @@ constexpr size_t maxStructuralPlans = 40;
 constexpr size_t polishedStructures = 6;
 constexpr size_t maxPolishedSettings = 16;
 
-/// Each plan once: the best of each structure, then the second best of each, and so on.
+/// Each plan once: the best of each structure, then the second best of each, and so on. A plan that the model cannot
+/// tell from a shorter one waits a turn, so that rewrites which it does not know cannot crowd out the others.
 std::vector<PredictedPlan> takingTurns(std::vector<PredictedPlan> plans)
 {
     std::ranges::stable_sort(plans, {}, [](const PredictedPlan& one) { return std::pair(one.ms, one.plan.size()); });
     std::set<std::string> seen;
+    std::set<double> times;
     std::map<std::string, size_t> counts;
     std::multimap<size_t, PredictedPlan> byTurn;
     for (PredictedPlan& one : plans) {
         if (!seen.insert(toString(one.plan)).second)
             continue;
-        const size_t turn = counts[structureOf(one.plan)]++;
+        const size_t turn = counts[structureOf(one.plan)]++ + (times.insert(one.ms).second ? 0 : 1);
         byTurn.emplace(turn, std::move(one));
     }
     plans.clear();
@@ -179,9 +181,8 @@ std::vector<PredictedPlan> PlanSpace::seeds(const IsLate& isLate)
         changes.push_back({{}, rewrite, ""});
     append(plans, predicted(changes));
     seen = {""};
-    std::erase_if(plans, [&](const PredictedPlan& one) {
-        return std::isinf(one.ms) || !seen.insert(toString(one.plan)).second;
-    });
+    std::erase_if(
+        plans, [&](const PredictedPlan& one) { return std::isinf(one.ms) || !seen.insert(toString(one.plan)).second; });
     return plans;
 }
 

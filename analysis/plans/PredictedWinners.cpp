@@ -7,8 +7,8 @@ namespace heddle {
 namespace {
 
 constexpr size_t maxWinners = 3;
-// Nothing will measure the choice, so it must beat the model's own error.
 constexpr double minPredictedGain = 1.15;
+constexpr double minSavedMs = 0.002; // a launcher's tests take time too
 
 /// Leaves out the steps that neither the model nor their own offer expects to gain.
 PredictedPlan simplified(PlanSpace& space, PredictedPlan best)
@@ -28,6 +28,11 @@ PredictedPlan simplified(PlanSpace& space, PredictedPlan best)
 
 } // namespace
 
+bool isClearlyPredictedToGain(PlanSpace& space, const Plan& plan)
+{
+    return space.predicted(plan).ms * minPredictedGain + minSavedMs < space.predicted(Plan()).ms;
+}
+
 std::vector<PredictedPlan> predictedWinners(PlanSpace& space, const PlanSpace::IsLate& isLate)
 {
     std::vector<PredictedPlan> winners;
@@ -36,8 +41,7 @@ std::vector<PredictedPlan> predictedWinners(PlanSpace& space, const PlanSpace::I
         if (winners.size() < maxWinners && structures.insert(structureOf(seed.plan)).second)
             winners.push_back(simplified(space, space.polished(seed.plan, isLate)));
     }
-    const double originalMs = space.predicted(Plan()).ms;
-    std::erase_if(winners, [&](const PredictedPlan& one) { return one.ms * minPredictedGain > originalMs; });
+    std::erase_if(winners, [&](const PredictedPlan& one) { return !isClearlyPredictedToGain(space, one.plan); });
     // A tie goes to the simpler plan.
     std::ranges::stable_sort(winners, {}, [](const PredictedPlan& one) {
         return one.ms * (1 + tellingPredictedShare * double(one.plan.size()));

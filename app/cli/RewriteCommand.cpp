@@ -26,7 +26,8 @@ int run(const Invocation& invocation)
         wanted = *plan;
     }
 
-    const Result<Rewritten> rewritten = rewrite(project, wanted, invocation.value("device"), invocation.stop, mayReorder);
+    const Result<Rewritten> rewritten =
+        rewrite(project, wanted, invocation.value("device"), invocation.stop, mayReorder);
     if (!rewritten)
         return fail(rewritten.error().message);
     for (const Diagnostic& refusal : rewritten->refusals)
@@ -49,6 +50,7 @@ int run(const Invocation& invocation)
 
 } // namespace
 
-const Command rewriteCommand{.name = "rewrite", .valueOptions = {"o", "apply", "device"}, .switches = {"reorder"}, .run = run};
+const Command rewriteCommand{
+    .name = "rewrite", .valueOptions = {"o", "apply", "device"}, .switches = {"reorder"}, .run = run};
 
 } // namespace heddle

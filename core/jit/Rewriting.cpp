@@ -1,14 +1,15 @@
 #include "Rewriting.h"
 
 #include "VariantBuilder.h"
-#include "analysis/rewrites/Export.h"
 #include "analysis/plans/PredictedWinners.h"
 #include "analysis/plans/UsableRewrites.h"
+#include "analysis/rewrites/Export.h"
 #include "core/analyze/DeviceChoice.h"
 #include "core/analyze/Parsing.h"
 #include "core/build/Flags.h"
 #include "core/process/ChildProcess.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace heddle {
@@ -55,16 +56,14 @@ Plan legalPartOf(const Plan& wanted, VariantBuilder& builder, bool mayReorder, c
     return plan;
 }
 
-/// The first of the predicted winners that passes its checks, and spills no more than the original.
+/// The first of the predicted winners whose legal part still gains, and spills no more than the original.
 Choice predictedChoice(PlanSpace& space, VariantBuilder& builder, const std::stop_token& stop, const Refuse& refuse)
 {
+    const auto spillsOf = [&](const Plan& plan) { return builder.await(plan)->binary->report.spillBytes; };
     for (const PredictedPlan& winner : predictedWinners(space, [&] { return stop.stop_requested(); })) {
-        const Refusable<Variant> variant = builder.await(winner.plan);
-        const Refusable<Variant> original = builder.await({});
-        if (!variant)
-            refuse(winner.plan.back(), variant.error());
-        else if (original && variant->binary->report.spillBytes <= original->binary->report.spillBytes)
-            return {winner.plan, space.predicted(Plan()).ms / winner.ms};
+        const Plan plan = legalPartOf(winner.plan, builder, true, refuse);
+        if (isClearlyPredictedToGain(space, plan) && spillsOf(plan) <= spillsOf({}))
+            return {plan, space.predicted(Plan()).ms / space.predicted(plan).ms};
     }
     return {};
 }
@@ -79,9 +78,14 @@ Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& w
     const HostTrace trace = traceHostCode(*program);
     for (const LaunchSite& site : program->sites) {
         const Refuse refuse = [&](const Step& step, const Refusal& refusal) {
-            result.refusals.push_back(
-                {refusal.range ? refusal.range : site.launch->range,
-                 fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)});
+            Diagnostic note{
+                refusal.range ? refusal.range : site.launch->range,
+                fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)};
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.range == note.range && other.message == note.message;
+            };
+            if (std::ranges::none_of(result.refusals, isSame))
+                result.refusals.push_back(std::move(note));
         };
         const Draft original(*program, site, evidenceFromSource(site, trace));
         VariantBuilder builder(pool, original);

@@ -33,6 +33,7 @@ Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wan
 
 /// The same for a program that is already parsed.
 Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool,
-    const Device& device = defaultDevice(), bool mayReorder = false, const std::stop_token& stop = {});
+                         const Device& device = defaultDevice(), bool mayReorder = false,
+                         const std::stop_token& stop = {});
 
 } // namespace heddle

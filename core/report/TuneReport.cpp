@@ -88,8 +88,9 @@ std::string detailsOf(const SiteReport& site)
     for (const RewriteShare& share : site.shares)
         details += fmt::format("  {:>8.2f}x  {}\n", share.factor, share.step);
     if (site.reorderError)
-        details += fmt::format("  reordered: results differ from the original's by at most {:.2g}, relative, measured\n",
-                               *site.reorderError);
+        details +=
+            fmt::format("  reordered: results differ from the original's by at most {:.2g}, relative, measured\n",
+                        *site.reorderError);
     for (const std::string& note : site.notes)
         details += fmt::format("  {}\n", note);
     // One obstacle often blocks several rewrites.

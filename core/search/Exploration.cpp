@@ -21,7 +21,7 @@ constexpr size_t queueLookedAt = 6;
 
 // A structure this far behind may still overtake once it is tuned.
 constexpr double untunedStructureFactor = 2.5;
-constexpr size_t maxStructures = 4;
+constexpr size_t maxStructures = 6;
 // How much of a parent's measured lag, and of a predicted ratio, counts against a candidate.
 constexpr double lagExponent = 0.3;
 constexpr double predictionExponent = 0.5;
@@ -72,10 +72,10 @@ Exploration::Ending Exploration::run(Standings& standings, double floorMs)
         // Seeds that are ready go first, since one of them may be the better plan to build upon.
         const bool areSeedsFirst = m_spentSeconds < m_budgetSeconds * seedShare;
         const bool seedsWait = areSeedsFirst && std::ranges::any_of(m_queue, [&](const Candidate& one) {
-            return one.isSeed && (!one.isRequested || m_rig.isBuilt(one.plan));
-        });
-        const bool hasNews = standings.triedCount() > 0
-            && (m_expandedMs.empty() || m_screenedSinceExpansion > m_rig.cores() / 4);
+                                   return one.isSeed && (!one.isRequested || m_rig.isBuilt(one.plan));
+                               });
+        const bool hasNews =
+            standings.triedCount() > 0 && (m_expandedMs.empty() || m_screenedSinceExpansion > m_rig.cores() / 4);
         if (m_queue.empty() || (!seedsWait && hasNews))
             expandNext(standings);
         if (m_queue.empty())
@@ -94,7 +94,8 @@ Exploration::Ending Exploration::run(Standings& standings, double floorMs)
         }
         const Candidate candidate = std::move(*next);
         m_queue.erase(next);
-        standings.screen(candidate.plan);
+        if (m_rig.admits(candidate.plan))
+            standings.screen(candidate.plan);
         m_screenedSinceExpansion += candidate.isSeed ? 0 : 1;
     }
     return Ending::Cancelled;
@@ -102,7 +103,8 @@ Exploration::Ending Exploration::run(Standings& standings, double floorMs)
 
 std::vector<Exploration::Candidate>::iterator Exploration::firstBuilt()
 {
-    return std::ranges::find_if(m_queue, [&](const Candidate& one) { return one.isRequested && m_rig.isBuilt(one.plan); });
+    return std::ranges::find_if(m_queue,
+                                [&](const Candidate& one) { return one.isRequested && m_rig.isBuilt(one.plan); });
 }
 
 /// Builds on the fastest plan; else on the fastest of another structure that is not far behind.
@@ -145,7 +147,8 @@ void Exploration::queueNeighbours(const Contender& parent, const Standings& stan
         std::ranges::stable_sort(list, {}, &PredictedPlan::ms);
         for (size_t rank = 0; rank < list.size(); ++rank) {
             const Plan& plan = list[rank].plan;
-            const double ratio = std::clamp(list[rank].ms / parentPredictedMs, 1 / maxPredictedRatio, maxPredictedRatio);
+            const double ratio =
+                std::clamp(list[rank].ms / parentPredictedMs, 1 / maxPredictedRatio, maxPredictedRatio);
             double factor = std::pow(ratio, predictionExponent) * (1 + penaltyPerRankDoubling * std::log2(1 + rank));
             // Each rewrite gets an early turn or two, whatever the model thinks of it.
             if (rank == 0 || plan == firstOffered)

@@ -22,12 +22,6 @@ constexpr double timingMs = 200;
 constexpr uint32_t minRounds = 3;
 constexpr uint32_t maxRounds = 41;
 
-uint32_t roundsFor(double roundMs, double allowedMs)
-{
-    const double wanted = std::clamp<double>(timingMs / roundMs, minRounds, maxRounds);
-    return uint32_t(std::clamp(allowedMs / roundMs, 1.0, wanted));
-}
-
 /// Reordered results are a price, and so is each step.
 std::pair<bool, size_t> complexityOf(const Contender& contender)
 {
@@ -190,25 +184,15 @@ private:
     std::map<std::string, Score> m_scores;
 };
 
-Plan firstSteps(const Plan& plan, size_t count)
-{
-    return {plan.begin(), plan.begin() + ptrdiff_t(count)};
-}
-
-/// Starts building the plans that lead up to `plan`, and returns those that can run.
-std::vector<Plan> requestBeginnings(Rig& rig, const Plan& plan)
-{
-    std::vector<Plan> beginnings;
-    for (size_t count = 1; count < plan.size(); ++count) {
-        if (rig.admits(firstSteps(plan, count)))
-            rig.request(beginnings.emplace_back(firstSteps(plan, count)));
-    }
-    return beginnings;
-}
-
 } // namespace
 
-void trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double allowedSeconds)
+uint32_t roundsFor(double roundMs, double allowedMs)
+{
+    const double wanted = std::clamp<double>(timingMs / roundMs, minRounds, maxRounds);
+    return uint32_t(std::clamp(allowedMs / roundMs, 1.0, wanted));
+}
+
+Plan trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double allowedSeconds)
 {
     const double deadline = rig.nowSeconds() + allowedSeconds;
     const auto hasTime = [&] { return !rig.isCancelled() && rig.nowSeconds() + rig.originalMs(0) / 1000 < deadline; };
@@ -223,13 +207,12 @@ void trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double al
             if (!standings.wasTried(without) && rig.admits(without))
                 rig.request(simpler.emplace_back(without));
         }
-        // The shares will need these, and cores are free.
-        requestBeginnings(rig, plan);
         for (const Plan& without : simpler) {
             if (hasTime())
                 standings.screen(without);
         }
     }
+    return simplestOfFastest(standings.contenders()).plan;
 }
 
 Result<std::optional<Winner>> holdFinals(Rig& rig, Standings& standings, double allowedSeconds)
@@ -246,44 +229,6 @@ Result<std::optional<Winner>> holdFinals(Rig& rig, Standings& standings, double 
             return finals.decide();
     } while (!rig.isCancelled() && rig.nowSeconds() < deadline);
     return std::optional<Winner>();
-}
-
-std::vector<RewriteShare> measureShares(Rig& rig, const Standings& standings, const Winner& winner,
-                                        double allowedSeconds)
-{
-    std::map<size_t, double> msBySteps{{winner.plan.size(), winner.ms}};
-    std::vector<Plan> toTime;
-    double roundMs = 0;
-    double leftMs = allowedSeconds * 1000;
-    for (const Plan& plan : requestBeginnings(rig, winner.plan)) {
-        if (const Contender* known = standings.find(plan))
-            msBySteps[plan.size()] = known->ms;
-        const bool isLongAndKnown = msBySteps.contains(plan.size()) && msBySteps[plan.size()] > longLaunchMs;
-        if (isLongAndKnown || leftMs < winner.originalMs || !rig.build(plan))
-            continue;
-        const Result<double, Rejection> ms = rig.check(plan, 0, Trial::Captured);
-        leftMs -= ms ? *ms : winner.originalMs;
-        if (ms)
-            msBySteps[plan.size()] = *ms;
-        if (ms && *ms <= longLaunchMs) {
-            toTime.push_back(plan);
-            roundMs += *ms;
-        }
-    }
-    if (!toTime.empty()) {
-        const auto timings = rig.time(toTime, 0, roundsFor(roundMs, timingMs), Trial::Captured);
-        for (size_t index = 0; timings && index < toTime.size(); ++index)
-            msBySteps[toTime[index].size()] = medianOf(timings->samplesMs[index]);
-    }
-
-    std::vector<RewriteShare> shares;
-    auto first = winner.plan.begin();
-    double beforeMs = winner.originalMs;
-    for (const auto& [count, ms] : msBySteps) {
-        const auto end = winner.plan.begin() + ptrdiff_t(count);
-        shares.push_back({toString(Plan(std::exchange(first, end), end)), std::exchange(beforeMs, ms) / ms});
-    }
-    return shares;
 }
 
 } // namespace heddle

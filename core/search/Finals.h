@@ -13,15 +13,14 @@ struct Winner {
 };
 
 /// Screens the leader without each of its steps, and goes on from any that ties, for about this long at most.
-void trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double allowedSeconds);
+/// Returns the plan that is then likely to win.
+Plan trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double allowedSeconds);
 
 /// Checks the leading plans on every launch and times them afresh. A long kernel gets as many finalists and rounds as
 /// fit `allowedSeconds`, and at least one of each. Gives nothing if the original wins, and fails if timing does.
 Result<std::optional<Winner>> holdFinals(Rig& rig, Standings& standings, double allowedSeconds);
 
-/// Measures the plan as it grows step by step. Steps are taken together where the plan between them cannot run, or
-/// would take too long.
-std::vector<RewriteShare> measureShares(Rig& rig, const Standings& standings, const Winner& winner,
-                                        double allowedSeconds);
+/// How often to time plans that take `roundMs` together: at least once.
+uint32_t roundsFor(double roundMs, double allowedMs);
 
 } // namespace heddle

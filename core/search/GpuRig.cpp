@@ -38,6 +38,7 @@ Status GpuRig::calibrate()
             return Error{problem};
         m_benches.erase(m_benches.begin() + ptrdiff_t(index));
     }
+    m_isCalibrated = true;
     return m_benches.empty() ? Status(Error{problem}) : Done{};
 }
 
@@ -49,7 +50,8 @@ double GpuRig::nowSeconds() const
 bool GpuRig::admits(const Plan& plan)
 {
     const Refusable<Draft>& draft = m_builder.drafts().of(plan);
-    return draft && firstBench().launchOf(*draft);
+    // Only calibration shows that the captured arguments are fit to be read.
+    return draft && (!m_isCalibrated || firstBench().launchOf(*draft));
 }
 
 void GpuRig::waitBriefly(const Plan& plan)
@@ -61,7 +63,8 @@ void GpuRig::waitBriefly(const Plan& plan)
 const Refusable<Variant>& GpuRig::variantOf(const Plan& plan)
 {
     const auto known = m_variants.find(toString(plan));
-    return (known != m_variants.end() ? known : m_variants.emplace(toString(plan), m_builder.await(plan)).first)->second;
+    return (known != m_variants.end() ? known : m_variants.emplace(toString(plan), m_builder.await(plan)).first)
+        ->second;
 }
 
 Result<Build, Rejection> GpuRig::build(const Plan& plan)
@@ -74,9 +77,9 @@ Result<Build, Rejection> GpuRig::build(const Plan& plan)
     const std::optional<LaunchValues> launch = firstBench().launchOf(draft);
     if (!launch)
         return Rejection{Verdict::Refused, "its guards do not hold for the captured launch"};
-    return Build{.identity = fmt::format("{:x} {} {} {}", std::hash<std::string>()(variant->binary->cubin),
-                                         toString(launch->grid), toString(launch->block),
-                                         fmt::join(launch->arguments, "")),
+    return Build{.identity =
+                     fmt::format("{:x} {} {} {}", std::hash<std::string>()(variant->binary->cubin),
+                                 toString(launch->grid), toString(launch->block), fmt::join(launch->arguments, "")),
                  .compiled = variant->binary->report,
                  .kernelText = kernelDefinition(draft, draft.kernel->name),
                  .isReordered = draft.isReordered};

@@ -36,6 +36,7 @@ private:
     const SearchContext& m_context;
     VariantBuilder& m_builder;
     std::vector<std::unique_ptr<Bench>> m_benches;
+    bool m_isCalibrated = false;
     std::map<std::string, Refusable<Variant>> m_variants;
 };
 

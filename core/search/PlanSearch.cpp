@@ -1,5 +1,7 @@
 #include "PlanSearch.h"
 
+#include "Shares.h"
+
 #include <algorithm>
 
 namespace heddle {
@@ -20,7 +22,8 @@ PlanSearch::PlanSearch(Rig& rig, PlanSpace& space, double budgetSeconds)
 {
 }
 
-std::optional<Winner> PlanSearch::run(double floorMs, int siteIndex, SiteReport& report, const std::function<void(const VariantResult&)>& measured)
+std::optional<Winner> PlanSearch::run(double floorMs, int siteIndex, SiteReport& report,
+                                      const std::function<void(const VariantResult&)>& measured)
 {
     Standings standings(m_rig, [&](VariantResult result) {
         if (m_rig.isCancelled())
@@ -39,13 +42,15 @@ std::optional<Winner> PlanSearch::run(double floorMs, int siteIndex, SiteReport&
     if (ending == Exploration::Ending::Cancelled)
         return std::nullopt;
     if (ending == Exploration::Ending::Roofline)
-        report.notes.emplace_back("the search ended early: the kernel's predicted traffic takes nearly all of its time");
+        report.notes.emplace_back(
+            "the search ended early: the kernel's predicted traffic takes nearly all of its time");
     if (standings.triedCount() == 0)
         report.notes.emplace_back("not tuned: no plan's guards hold for the captured launch; its pointers may share "
                                   "an allocation, or its threads race on an axis that it ignores");
 
     const double finalsSeconds = std::max(m_budgetSeconds * finalsShare, minFinalsSeconds);
-    trySimplerPlans(m_rig, m_space, standings, finalsSeconds / 2);
+    // What the shares will need is built during the finals.
+    requestBeginnings(m_rig, trySimplerPlans(m_rig, m_space, standings, finalsSeconds / 2));
     const Result<std::optional<Winner>> finals = holdFinals(m_rig, standings, finalsSeconds);
     if (!finals)
         report.notes.push_back("the finalists could not be timed: " + finals.error().message);

@@ -13,7 +13,8 @@ public:
 
     /// Fills the report's variants, plan and shares, and adds to its notes. Gives nothing if the original wins.
     /// `measured` sees each variant as it is put into the report.
-    std::optional<Winner> run(double floorMs, int siteIndex, SiteReport& report, const std::function<void(const VariantResult&)>& measured);
+    std::optional<Winner> run(double floorMs, int siteIndex, SiteReport& report,
+                              const std::function<void(const VariantResult&)>& measured);
     /// What counts against the budget: not the original's runs, the finals or the shares.
     double spentSeconds() const { return m_exploration.spentSeconds(); }
 

@@ -26,7 +26,7 @@ public:
 
     /// How many builds run at once.
     virtual size_t cores() const = 0;
-    /// Whether the plan's guards let it run on the first launch.
+    /// Whether the plan's guards let it run on the first launch. Before the rig is ready to measure, it errs to yes.
     virtual bool admits(const Plan& plan) = 0;
     /// Starts building in the background.
     virtual void request(const Plan& plan) = 0;

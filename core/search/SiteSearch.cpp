@@ -39,7 +39,8 @@ SiteOutcome searchSite(const SearchContext& context, const Target& target, doubl
     }
     const Draft& unchanged = *builder.drafts().of({});
     const Snapshot& launch = target.snapshots.front();
-    CostModel model(liveDevice(context.gpu), launchFromCapture(unchanged, launch.grid, launch.block, launch.sharedBytes));
+    CostModel model(liveDevice(context.gpu),
+                    launchFromCapture(unchanged, launch.grid, launch.block, launch.sharedBytes));
     PlanSpace space(builder.drafts(), model, context.rewrites);
     GpuRig rig(context, target, builder, *original);
     PlanSearch search(rig, space, budgetSeconds);
@@ -54,7 +55,8 @@ SiteOutcome searchSite(const SearchContext& context, const Target& target, doubl
     if (bench.snapshot().file == launch.file)
         report.work = workOf(model, unchanged);
 
-    const bool hasFloor = !report.isCacheWarm && report.work.peakBytesPerSecond > 0;
+    // Of less data, L2 holds too large a part for the memory's bandwidth to be a limit.
+    const bool hasFloor = report.work.bytes > 2 * double(context.gpu.l2Bytes) && report.work.peakBytesPerSecond > 0;
     const std::optional<Winner> winner = search.run(
         hasFloor ? report.work.bytes / report.work.peakBytesPerSecond * 1000 : 0, siteIndex, report, context.measured);
     SiteOutcome outcome{.searchSeconds = search.spentSeconds()};

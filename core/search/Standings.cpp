@@ -100,7 +100,8 @@ void Standings::screen(const Plan& plan)
 
 void Standings::reject(const Plan& plan, const Rejection& rejection, bool isFinalist)
 {
-    m_record({.plan = toString(plan), .verdict = rejection.verdict, .detail = rejection.reason, .isFinalist = isFinalist});
+    m_record(
+        {.plan = toString(plan), .verdict = rejection.verdict, .detail = rejection.reason, .isFinalist = isFinalist});
     const auto found = std::ranges::find(m_contenders, plan, &Contender::plan);
     if (found != m_contenders.end())
         m_contenders.erase(found);

@@ -112,12 +112,13 @@ private:
             const auto tick = [&] {
                 const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
                 const double spent = budget.spentSeconds() + std::min(elapsed.count(), seconds);
-                m_observer.progress(activity,
-                                    std::lerp(searchBegins, searchEnds, std::min(spent / m_options.budgetSeconds, 1.0)));
+                m_observer.progress(
+                    activity, std::lerp(searchBegins, searchEnds, std::min(spent / m_options.budgetSeconds, 1.0)));
             };
             tick();
-            const SearchContext context{m_program, m_rewrites, m_captured.gpu(), m_options.kernelTimeoutSeconds, pool,
-                                        device, m_stop, m_observer.measured, tick};
+            const SearchContext context{m_program, m_rewrites, m_captured.gpu(), m_options.kernelTimeoutSeconds,
+                                        pool,      device,     m_stop,           m_observer.measured,
+                                        tick};
             SiteOutcome outcome = searchSite(context, target, seconds, m_report.sites[index], int(index));
             budget.finishSite(outcome.searchSeconds, outcome.gain);
             if (!outcome.drafts.empty())
