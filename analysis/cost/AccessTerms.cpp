@@ -31,9 +31,17 @@ double sectorBytesOver(std::vector<Dimension> dimensions, int64_t bytes)
     return footprintOf(std::move(dimensions), 1).bytes * std::ceil(run / sectorBytes) * sectorBytes;
 }
 
+/// Two dimensions of one stride slide over each other, as a window does over its outputs, so they become one.
 std::vector<Dimension> joined(std::vector<Dimension> first, const std::vector<Dimension>& second)
 {
-    first.insert(first.end(), second.begin(), second.end());
+    for (const Dimension& dimension : second) {
+        const auto twin = std::ranges::find(first, std::abs(dimension.stride),
+                                            [](const Dimension& other) { return std::abs(other.stride); });
+        if (twin == first.end())
+            first.push_back(dimension);
+        else
+            twin->count += dimension.count - 1;
+    }
     return first;
 }
 
@@ -150,7 +158,8 @@ private:
             return items;
         }
         const std::vector<Dimension> unrolled = unrolledLoops();
-        return footprintOf(joined(m_layout.overItems(*m_shape), unrolled), 1).bytes / footprintOf(unrolled, 1).bytes;
+        return footprintOf(joined(m_layout.overItems(*m_shape), unrolled), 1).bytes
+            / footprintOf(joined({}, unrolled), 1).bytes;
     }
 
     /// Once the loops that move a load are unrolled whole, its values stay in registers through the loop around them.
@@ -237,7 +246,9 @@ private:
         const double firstShare =
             missed && m_access.inGrid ? std::min(m_access.inGrid->bytes / std::max(*missed, 1.0), 1.0) : 1;
         const double latency = std::lerp(l2Latency, m_costing.missLatency, std::sqrt(firstShare));
-        return std::lerp(l1Latency, latency, std::min(missShare * iterationsInFlight(), 1.0)) / inFlight();
+        // One miss holds up all the iterations that wait together.
+        const double iterations = std::max(inFlight() / m_items, 1.0);
+        return std::lerp(l1Latency, latency, std::min(missShare * iterations, 1.0)) / inFlight();
     }
 
     const Costing& m_costing;

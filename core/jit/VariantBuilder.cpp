@@ -43,6 +43,8 @@ VariantBuilder::VariantBuilder(CompilePool& pool, const Draft& original)
                          });
 }
 
+VariantBuilder::~VariantBuilder() = default;
+
 const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
 {
     if (!plan.empty() && !m_original.valid())

@@ -16,6 +16,7 @@ struct Variant {
 class VariantBuilder {
 public:
     VariantBuilder(CompilePool& pool, const Draft& original);
+    ~VariantBuilder();
 
     /// Plans applied, before any compiler has seen them.
     Drafts& drafts() { return m_drafts; }

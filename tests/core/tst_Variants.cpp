@@ -96,6 +96,21 @@ private slots:
         QVERIFY(build("restrict").kernelText.starts_with("__global__ void scale(float *__restrict__ out"));
     }
 
+    void anUnfitCaptureEndsTheSearchWithANote()
+    {
+        const Site site(scaling);
+        const Target target{.sites = {&site.program->sites.front()},
+                            .launches = 1,
+                            .snapshots = {{.grid = {64, 1, 1}, .block = {256, 1, 1}, .arguments = {"", "", ""}}}};
+        const DeviceProperties gpu{"Made-up GPU", 90, 100, 1024, 2048, 65536, 65536, 49152, 232448, 233472};
+        ReplayDevice device(*findToolchain(), true, {});
+        const SearchContext context{*site.program, allRewrites(), gpu, 1, m_pool, device, {}, {}, [] { }};
+        SiteReport report;
+        QVERIFY(searchSite(context, target, 1, report, 0).drafts.empty());
+        QCOMPARE(report.notes.size(), 1);
+        QVERIFY2(report.notes.front().ends_with("the size of its arguments"), report.notes.front().c_str());
+    }
+
 private:
     CompilePool m_pool{*findToolchain(), {}, 90, {}};
 };
