@@ -60,7 +60,7 @@ public:
         , m_fact(costing.logical.factsOf(access))
         , m_issue(costing.logical.issueOf(access))
         , m_shape(costing.logical.shapeOf(access))
-        , m_items(distinctItems())
+        , m_items(distinctItems() * distinctBlocks())
     {
     }
 
@@ -72,6 +72,7 @@ public:
             demand.stallPerRequest /= m_items;
             return demand;
         }
+        demand.requests /= vectorWidth();
         const auto [sectors, lines, usedBytes] = requestSize();
         const double askedBytes = demand.requests * sectors * sectorBytes;
         demand = {demand.requests, std::max(lines, usedBytes / cacheLineBytes), 0, askedBytes};
@@ -150,7 +151,7 @@ private:
     double distinctItems() const
     {
         if (m_access.kind != Access::Kind::Load || m_issue.waitsForStore || m_access.space == MemorySpace::Local)
-            return m_layout.itemsPerThread();
+            return double(volumeOf(m_layout.items));
         if (!m_shape) {
             double items = 1;
             for (size_t axis = 0; axis < 3; ++axis)
@@ -160,6 +161,27 @@ private:
         const std::vector<Dimension> unrolled = unrolledLoops();
         return footprintOf(joined(m_layout.overItems(*m_shape), unrolled), 1).bytes
             / footprintOf(joined({}, unrolled), 1).bytes;
+    }
+
+    /// Merged blocks make one access for all, unless it differs between them.
+    double distinctBlocks() const
+    {
+        const std::optional<BlockMerge>& merge = m_costing.draft.blockMerge;
+        if (!merge)
+            return 1;
+        const bool differs = m_access.space == MemorySpace::Shared
+            ? merge->copied.contains(m_fact.root.variable.get())
+            : m_access.kind != Access::Kind::Load || !m_shape || m_shape->block(m_layout.mergedAxis).stride != 0;
+        return differs ? merge->count : 1;
+    }
+
+    /// The items whose accesses make one vector.
+    double vectorWidth() const
+    {
+        const bool isDense = m_shape && m_shape->thread(m_layout.axes[0]).stride == m_access.bytes;
+        return isDense && m_access.kind != Access::Kind::Atomic
+            ? std::clamp<double>(double(maxLaneBytes) / double(m_access.bytes), 1, m_layout.runs[0])
+            : 1;
     }
 
     /// Once the loops that move a load are unrolled whole, its values stay in registers through the loop around them.
@@ -183,14 +205,15 @@ private:
         if (m_shape && m_costing.draft.mapping) {
             const Request request = m_layout.requestOf(*m_shape);
             const GlobalCost cost = globalCostOf(request);
-            return {double(cost.sectors), double(cost.lines), double(cost.elements * request.bytes)};
+            return {double(cost.sectors), double(cost.lines), cost.elements * request.bytes * vectorWidth()};
         }
         const double lanes = std::min<double>(m_layout.threadsPerBlock(), lanesPerWarp);
         const AccessSamples& samples = m_costing.logical.samplesOf(m_access);
         if (!m_access.sectorsPerRequest)
             return {std::min(unknownSectors, lanes), std::min(unknownSectors, lanes), lanes * double(m_access.bytes)};
         if (m_shape || !m_costing.draft.mapping)
-            return {*m_access.sectorsPerRequest, samples.lines / samples.executions, *m_access.bytesUsedPerRequest};
+            return {*m_access.sectorsPerRequest * vectorWidth(), samples.lines / samples.executions * vectorWidth(),
+                    *m_access.bytesUsedPerRequest * vectorWidth()};
         // Of an address that is not linear, only the samples along x tell anything.
         const bool keepsRows = m_layout.axes[0] == 0;
         const double rows = keepsRows ? std::ceil(lanes / m_layout.block[0]) : std::min(unknownSectors, lanes);
@@ -248,7 +271,7 @@ private:
         const double latency = std::lerp(l2Latency, m_costing.missLatency, std::sqrt(firstShare));
         // One miss holds up all the iterations that wait together.
         const double iterations = std::max(inFlight() / m_items, 1.0);
-        return std::lerp(l1Latency, latency, std::min(missShare * iterations, 1.0)) / inFlight();
+        return std::lerp(l1Latency, latency, std::min(missShare * iterations, 1.0)) / inFlight() * vectorWidth();
     }
 
     const Costing& m_costing;

@@ -19,6 +19,7 @@ constexpr double assumedTrips = 8;
 // In instructions.
 constexpr double perFloatingOperation = 0.6; // most multiplications fuse with an addition
 constexpr double perIndexOperation = 0.2; // most leave their loop, or become an offset
+constexpr double interiorIndexShare = 0.5; // the rest are tests against the edges
 constexpr double perDivision = 20;
 constexpr double perIteration = 3;
 constexpr double perThread = 12;
@@ -114,6 +115,7 @@ void addArithmetic(Costing& costing)
     // Constants fold in a loop that is unrolled whole.
     const auto busiest = std::ranges::max_element(costing.loops, {}, &LoopCost::iterations);
     indexOperations /= busiest != costing.loops.end() && busiest->isUnrolledWhole ? 2 : 1;
+    indexOperations *= costing.draft.interior.test ? interiorIndexShare : 1;
     // Items share much of their index arithmetic. A specialised divisor becomes a shift or a multiplication.
     const bool isSpecialised = costing.draft.fixedBlock || !costing.draft.assignedParameters.empty();
     workload.operations += layout.warps() * (perThread + perItem * items)

@@ -42,7 +42,7 @@ bool suitsLaunch(const Layout& layout, const LaunchSetting& launch, const Device
         capacity > 2 * std::max<double>(layout.logicalThreads, lanesPerWarp) && layout.threadsPerBlock() > lanesPerWarp;
     const bool hasFewThreads = launch.grid.basis != Basis::Guess
         && layout.blocks() <= maxNarrowBlocksPerMultiprocessor * device.multiprocessors;
-    return !isMostlyIdle && (layout.threadsPerBlock() >= lanesPerWarp || hasFewThreads)
+    return !isMostlyIdle && (layout.launchedThreadsPerBlock() >= lanesPerWarp || hasFewThreads)
         && std::max(layout.grid[1], layout.grid[2]) <= maxBlocksOnHigherAxes;
 }
 
@@ -84,9 +84,10 @@ double CostModel::predictMs(const Draft& draft)
     for (const auto term : {addLoops, addAccesses, addArithmetic, addRewrites})
         term(costing);
 
-    const double residentThreads = layout.warpsPerBlock() * lanesPerWarp * std::max(draft.residentBlocks, 1);
+    const double residentThreads =
+        std::max<double>(layout.launchedThreadsPerBlock(), lanesPerWarp) * std::max(draft.residentBlocks, 1);
     const double allowed = std::min(maxRegisters, std::floor(m_device.registersPerMultiprocessor / residentThreads));
-    if (costing.pinnedRegisters > allowed)
+    if (costing.pinnedRegisters >= allowed)
         return never;
     const double wanted = workload.resources.registers;
     workload.resources.registers = int(std::min(wanted, allowed));

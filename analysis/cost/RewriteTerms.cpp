@@ -1,4 +1,4 @@
-// A rewrite that only changes the body, the mapping or the merge needs no term: the general ones see what it did.
+// A rewrite that only changes the body, or what a Layout holds, needs no term: the general ones see what it did.
 // One that notes something else in the draft gets a function here, and a place in addRewrites().
 
 #include "Costing.h"
@@ -14,8 +14,10 @@ namespace {
 constexpr double assumedTableEntries = 256; // where data chooses the entry
 constexpr double sharedAtomicCycles = 4;
 constexpr double serialUpdatesPerFlush = 2.5;
-constexpr double instructionsPerFetch = 5; // besides the load and the store themselves
-constexpr double stagingRoundCycles = 80; // two barriers, and the wait for the first reads
+constexpr double instructionsPerCopy = 2; // besides the copy itself
+constexpr double instructionsPerRound = 25;
+constexpr double stagingRoundCycles = 60; // a barrier, and the wait for the first reads
+constexpr int64_t bytesPerWalk = 16;
 
 /// Padding ends the bank conflicts. Unless it keeps rows aligned, it also ends merged loads.
 void addPadding(Costing& costing)
@@ -37,6 +39,43 @@ void addPadding(Costing& costing)
     }
 }
 
+/// Fewer blocks start, and their warps wait for the first loads of each further tile.
+void addPersistentGrid(Costing& costing)
+{
+    const Layout& layout = costing.layout;
+    const double maxBlocks = costing.draft.mapping ? costing.draft.mapping->maxBlocks : 0;
+    if (maxBlocks == 0 || maxBlocks >= layout.blocks())
+        return;
+    costing.workload.blocks = maxBlocks;
+    costing.workload.demands.push_back(
+        {.requests = (layout.blocks() - maxBlocks) * layout.warpsPerBlock(), .stallPerRequest = dramLatency});
+}
+
+void addBlockCopies(Costing& costing)
+{
+    const std::optional<BlockMerge>& merge = costing.draft.blockMerge;
+    for (const Variable* copied : merge ? merge->copied : std::set<const Variable*>())
+        costing.workload.resources.sharedBytes += copied->type->bytes * (merge->count - 1);
+}
+
+/// A store and its address pass through shared memory, and leave in whole sectors.
+void addTransposedStores(Costing& costing)
+{
+    const Layout& layout = costing.layout;
+    for (size_t index = 0; index < costing.accesses().size(); ++index) {
+        const AccessAnalysis& access = costing.accesses()[index];
+        const int id = costing.logical.factsOf(access).node->id;
+        if (std::ranges::count(costing.draft.transposedStores, id, &TransposedStore::id) == 0)
+            continue;
+        const double requests = costing.workload.demands[index].requests;
+        const double lines = std::max(1.0, lanesPerWarp / double(layout.block[1] * layout.items[1]));
+        costing.workload.demands[index] = {requests, lines, 0, requests * lanesPerWarp * double(access.bytes)};
+        costing.workload.demands.push_back({5 * requests, 1.6, sharedLoadStall});
+        costing.workload.resources.sharedBytes +=
+            int64_t(layout.threadsPerBlock() * layout.itemsPerThread()) * (access.bytes + int64_t{sizeof(void*)});
+    }
+}
+
 /// Additions go to shared memory, and each block clears its table and adds it to the array.
 void addPrivateTables(Costing& costing)
 {
@@ -54,80 +93,84 @@ void addPrivateTables(Costing& costing)
             demand.l2Bytes *= beyond;
             demand.serialUpdates *= beyond;
         }
-        workload.demands.push_back({.requests = 2 * costing.layout.blocks() * std::ceil(entries / lanesPerWarp),
+        workload.demands.push_back({.requests = 2 * workload.blocks * std::ceil(entries / lanesPerWarp),
                                     .stallPerRequest = sharedLoadStall,
-                                    .serialUpdates = costing.layout.blocks() * serialUpdatesPerFlush});
+                                    .serialUpdates = workload.blocks * serialUpdatesPerFlush});
         workload.resources.sharedBytes += table.entries * table.root.element->bytes;
     }
 }
 
-/// Sends one staged load through its tile. Returns the requests that fill the tile.
-Workload::Demand stageLoad(Costing& costing, const StagedLoad& load, size_t loop)
+/// Sends one staged element through its tile, which each block fills `rounds` times.
+void stageElement(Costing& costing, const StagedLoad& load, double rounds)
 {
     const Layout& layout = costing.layout;
-    const int64_t depth = costing.draft.staging.depth;
-    const TileShape tile = tileShapeOf(load, *costing.draft.mapping, depth);
+    const Staging& staging = costing.draft.staging;
+    Workload& workload = costing.workload;
+    const TileShape tile = tileShapeOf(load, costing.draft);
     const double words = std::ceil(double(load.bytes) / bankBytes);
-    const double rounds = layout.warps() * costing.loops[loop].iterations / double(depth);
-    const double fetches = rounds * double(tile.loadsPerThread);
+    const double lanes = std::min<double>(layout.threadsPerBlock(), lanesPerWarp);
 
-    const bool variesInWarp = load.variesOn[layout.axes[0]];
     // A thread reads 16 bytes at once where its items, or its iterations, lie side by side in the tile.
-    const bool isWide = tile.slots == 1 || (!variesInWarp && tile.pitch % 4 == 0 && layout.items[1] % 4 == 0);
+    const bool variesInWarp = load.variesOn[layout.axes[0]];
+    const bool isWide = tile.slots == 1 || (tile.pitch % 4 == 0 && layout.runs[variesInWarp ? 0 : 1] % 4 == 0);
+    const double width = isWide ? double(maxLaneBytes) / double(load.bytes) : 1;
     for (size_t index = 0; index < costing.accesses().size(); ++index) {
+        const std::optional<IndexShape>& shape = costing.logical.shapeOf(costing.accesses()[index]);
         if (!load.ids.contains(costing.logical.factsOf(costing.accesses()[index]).node->id))
             continue;
-        Workload::Demand& demand = costing.workload.demands[index];
-        demand.requests /= isWide ? double(maxLaneBytes) / double(load.bytes) : 1;
-        demand.cyclesPerRequest = isWide ? 2 : variesInWarp ? words : 1;
+        Workload::Demand& demand = workload.demands[index];
+        demand.requests *= shape && shape->thread(layout.axes[0]).stride == load.bytes ? layout.runs[0] : 1;
+        demand.l2Bytes = std::min(demand.l2Bytes, demand.requests * lanes * double(load.bytes));
+        demand.requests /= width;
+        demand.cyclesPerRequest = variesInWarp ? std::max(width * words * lanes / lanesPerWarp, 1.0) : isWide ? 2 : 1;
         demand.stallPerRequest = sharedLoadStall / layout.itemsPerThread() / 4;
     }
-    costing.workload.operations += fetches * instructionsPerFetch;
-    costing.workload.resources.sharedBytes += depth * tile.pitch * load.bytes + tile.slots * int64_t{sizeof(void*)};
-    costing.workload.resources.registers += int(double(tile.loadsPerThread) * words);
-    costing.pinnedRegisters += double(tile.loadsPerThread) * words;
+    workload.resources.sharedBytes +=
+        staging.depth * staging.buffers * tile.pitch * load.bytes + tile.slots * bytesPerWalk;
 
-    // Each fetch reads its start, loads a run of neighbouring elements, and stores it.
-    const double lanes = std::min<double>(layout.threadsPerBlock(), lanesPerWarp);
-    const double run = std::min(double(load.runsAlongLoop ? depth : tile.slots), lanes);
-    return {.requests = 3 * fetches, .cyclesPerRequest = (1 + std::max(lanes / run, words) + words) / 3};
+    // Threads that only help to copy are no part of the layout, so their share is left out.
+    const double allWarps = std::ceil(layout.launchedThreadsPerBlock() / lanesPerWarp);
+    const double copies = (load.isRead + load.isWritten) * layout.blocks() * rounds
+        * std::ceil(double(staging.depth * tile.slots) / lanesPerWarp) * layout.warpsPerBlock() / allWarps;
+    const double run = std::min<double>(double(load.runsAlongLoop ? staging.depth : tile.slots), lanesPerWarp);
+    workload.operations += copies * instructionsPerCopy;
+    workload.demands.push_back({copies, std::max(lanesPerWarp / run, words) + words});
 }
 
-/// The loop reads shared memory, while the next tile's loads are under way.
+/// The loop works on shared memory, while the copies of the next tiles are under way.
 void addStaging(Costing& costing)
 {
-    const std::vector<Loop>& loops = costing.logical.facts.loops;
-    double pinned = costing.pinnedRegisters;
-    for (const auto& [id, loads] : costing.draft.staging.loops) {
-        const auto loop = std::ranges::find(loops, id, [](const Loop& one) { return one.node->id; });
-        const auto index = size_t(loop - loops.begin());
-        const auto depth = double(costing.draft.staging.depth);
-        if (loop == loops.end())
+    const Layout& layout = costing.layout;
+    const Staging& staging = costing.draft.staging;
+    for (size_t index = 0; index < costing.loops.size(); ++index) {
+        const Loop& loop = costing.logical.facts.loops[index];
+        const auto loads = staging.loops.find(loop.node->id);
+        if (loads == staging.loops.end())
             continue;
-        costing.workload.operations += costing.layout.warps() * instructionsPerFetch * costing.layout.itemsPerThread();
-        // A loop that fills no tile runs as it was written.
-        if (costing.loops[index].trips < depth)
-            continue;
-        costing.pinnedRegisters = carriedRegisters(*loop) * costing.layout.itemsPerThread();
-        for (const StagedLoad& load : loads) {
-            const Workload::Demand fetches = stageLoad(costing, load, index);
-            costing.workload.demands.push_back(fetches);
-        }
-        pinned = std::max(pinned, costing.pinnedRegisters);
-        // The work on one tile hides part of the wait for the next.
-        const double workCycles = 4 * depth * costing.layout.itemsPerThread();
+        const double entries = costing.loops[index].iterations / costing.loops[index].trips;
+        const double rounds = entries * std::ceil(costing.loops[index].trips / double(staging.depth));
+        for (const StagedLoad& load : loads->second)
+            stageElement(costing, load, rounds);
+        costing.workload.operations +=
+            layout.warps() * (rounds + entries * layout.itemsPerThread()) * instructionsPerRound;
+        costing.pinnedRegisters = std::max(costing.pinnedRegisters, carriedRegisters(loop) * layout.itemsPerThread());
+
+        // Nothing hides the wait for the first tile. Later, the work on those before hides some.
+        const double workCycles = 4 * double(staging.depth) * layout.itemsPerThread();
+        const double wait = std::max(costing.missLatency / double(staging.buffers - 1) - workCycles, 0.0);
         costing.workload.demands.push_back(
-            {.requests = costing.layout.warps() * costing.loops[index].iterations / depth,
-             .stallPerRequest = stagingRoundCycles + std::max(costing.missLatency - workCycles, 0.0)});
+            {.requests = layout.warps() * entries, .stallPerRequest = costing.missLatency});
+        costing.workload.demands.push_back(
+            {.requests = layout.warps() * rounds, .stallPerRequest = stagingRoundCycles + wait});
     }
-    costing.pinnedRegisters = pinned;
 }
 
 } // namespace
 
 void addRewrites(Costing& costing)
 {
-    for (const auto term : {addPadding, addPrivateTables, addStaging})
+    for (const auto term :
+         {addPadding, addBlockCopies, addPersistentGrid, addPrivateTables, addTransposedStores, addStaging})
         term(costing);
 }
 

@@ -21,6 +21,7 @@ public:
     /// Plans applied, before any compiler has seen them.
     Drafts& drafts() { return m_drafts; }
     /// Starts building in the background. A build cannot be taken back, so ask for few at a time.
+    /// One that is never awaited reads the program until the pool ends.
     void request(const Plan& plan);
     /// Whether await() would return at once, given this long.
     bool isReady(const Plan& plan, std::chrono::milliseconds patience);

@@ -228,7 +228,7 @@ private:
         return product;
     }
 
-    Site m_site{workload("gemm")};
+    Site m_site{workload("gemm"), 0, basicRewrites()};
     MadeUpRig m_rig;
     SiteReport m_report;
 };

@@ -103,8 +103,10 @@ private slots:
                             .launches = 1,
                             .snapshots = {{.grid = {64, 1, 1}, .block = {256, 1, 1}, .arguments = {"", "", ""}}}};
         const DeviceProperties gpu{"Made-up GPU", 90, 100, 1024, 2048, 65536, 65536, 49152, 232448, 233472};
+        // The search leaves builds behind, so their pool must end before the program does.
+        CompilePool pool(*findToolchain(), {}, 90, {});
         ReplayDevice device(*findToolchain(), true, {});
-        const SearchContext context{*site.program, allRewrites(), gpu, 1, m_pool, device, {}, {}, [] { }};
+        const SearchContext context{*site.program, allRewrites(), gpu, 1, pool, device, {}, {}, [] { }};
         SiteReport report;
         QVERIFY(searchSite(context, target, 1, report, 0).drafts.empty());
         QCOMPARE(report.notes.size(), 1);

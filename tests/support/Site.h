@@ -30,6 +30,15 @@ inline std::string workload(const QString& name)
     return contentsOf(checkoutPath("tests/programs/workloads/" + name + ".cu"));
 }
 
+/// A fixed set, so that a new rewrite does not change which plan a test expects.
+inline std::vector<const Rewrite*> basicRewrites()
+{
+    return *usableRewrites({"specialise", "pad", "restrict", "accumulator", "read-only", "loop-to-grid",
+                            "private-atomics", "unroll", "axis-order", "coarsen", "merge-threads", "launch-shape",
+                            "stage", "launch-bounds"},
+                           false);
+}
+
 inline bool neverLate()
 {
     return false;

@@ -35,13 +35,13 @@ private slots:
         row("conv2d", 0, {"launch-shape=32x4", "unroll=fixed,coarsen=1x8"});
         row("covariance", 2, {"loop-to-grid", "coarsen=1x4"});
         row("dot_product", 0, {"specialise", "merge-threads=x4"});
-        row("gemm", 0, {"accumulator", "coarsen=4x8,launch-shape=32x8,stage=16"});
+        row("gemm", 0, {"accumulator", "coarsen=4x8,launch-shape=32x8,stage=16x2"});
         row("histogram", 0, {"private-atomics", "coarsen=32"});
         row("jacobi2d", 0, {"axis-order"});
         row("kmeans", 0, {"specialise", "coarsen=4"});
-        row("matvec", 0, {"launch-shape=32", "stage=64"});
-        row("nbody", 0, {"unroll=16,launch-shape=64", "stage=64"});
-        row("similarity", 0, {"pad", "merge-threads=y8"});
+        row("matvec", 0, {"launch-shape=32", "stage=64x4"});
+        row("nbody", 0, {"unroll=16,launch-shape=64", "stage=64x4"});
+        row("similarity", 0, {"pad", "merge-threads=y8", "merge-blocks=x4"});
         row("transpose", 0, {"axis-order,coarsen=1x8,launch-shape=8x16"});
     }
 
@@ -56,6 +56,12 @@ private slots:
         }
     }
 
+    void aTurnedStoreFillsItsSectors()
+    {
+        Site site(workload("transpose"));
+        QVERIFY(predictedMs(site, "coarsen=1x8") > 3 * predictedMs(site, "coarsen=1x8,transpose-tile"));
+    }
+
     void coarseningLosesWhereThreadsAreFew()
     {
         Site site(workload("nbody"));
@@ -65,7 +71,7 @@ private slots:
     void whatCannotPayIsRuledOut()
     {
         Site tiled(workload("gemm"));
-        const QString plan = "accumulator,coarsen=8x8,launch-shape=16x16,stage=8";
+        const QString plan = "accumulator,coarsen=8x8,launch-shape=16x16,stage=8x2";
         QVERIFY(std::isfinite(predictedMs(tiled, plan)));
         // That leaves 64 registers for a thread, which has 64 sums.
         QVERIFY(std::isinf(predictedMs(tiled, plan + ",launch-bounds=4")));

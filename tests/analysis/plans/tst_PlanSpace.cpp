@@ -29,7 +29,7 @@ private slots:
     void thePredictedWinnerHasTheMeasuredStructure()
     {
         QFETCH(int, index);
-        Site site(workload(QTest::currentDataTag()), index, *usableRewrites(m_measuredIds, false));
+        Site site(workload(QTest::currentDataTag()), index, basicRewrites());
         const std::vector<PredictedPlan> winners = predictedWinners(site.space, neverLate);
         QVERIFY(!winners.empty());
         QTEST(QString::fromStdString(structureOf(winners.front().plan)), "structure");
@@ -46,7 +46,7 @@ private slots:
     {
         const std::array ids{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
         std::deque<Rewrite> unknown;
-        std::vector<const Rewrite*> rewrites = *usableRewrites(m_measuredIds, false);
+        std::vector<const Rewrite*> rewrites = basicRewrites();
         for (const char* id : ids) {
             unknown.push_back({id, id, [](const Draft&) -> Refusable<Offer> { return Offer(); },
                                [](Draft draft, const std::string&) -> Refusable<Draft> { return draft; },
@@ -73,12 +73,6 @@ private slots:
         QCOMPARE(*usableRewrites({id, "restrict"}, true), std::vector({&restrictPointers, &splitSums}));
         QVERIFY(usableRewrites({id}, false).error().message.ends_with("needs --reorder"));
     }
-
-private:
-    /// The rewrites that the measured winners were chosen from.
-    const std::vector<std::string> m_measuredIds{
-        "specialise", "pad",        "restrict", "accumulator",   "read-only",    "loop-to-grid", "private-atomics",
-        "unroll",     "axis-order", "coarsen",  "merge-threads", "launch-shape", "stage",        "launch-bounds"};
 };
 
 QTEST_GUILESS_MAIN(PlanSpaceTest)
