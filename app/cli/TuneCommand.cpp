@@ -1,6 +1,6 @@
 #include "Command.h"
 #include "ProgressLine.h"
-#include "analysis/rewrites/Plan.h"
+#include "analysis/plans/UsableRewrites.h"
 #include "core/search/Tune.h"
 
 #include <fmt/format.h>
@@ -21,11 +21,11 @@ Result<TuneOptions> readOptions(const Invocation& invocation)
     }
     const std::string only = invocation.value("only");
     for (const std::string_view id :
-         invocation.options.isSet("only") ? split(only, ',') : std::vector<std::string_view>()) {
-        if (const Result<const Rewrite*> rewrite = findRewrite(trimmed(id)); !rewrite)
-            return rewrite.error();
+         invocation.options.isSet("only") ? split(only, ',') : std::vector<std::string_view>())
         options.onlyRewrites.emplace_back(trimmed(id));
-    }
+    options.mayReorder = invocation.options.isSet("reorder");
+    if (const auto usable = usableRewrites(options.onlyRewrites, options.mayReorder); !usable)
+        return usable.error();
     return options;
 }
 

@@ -25,6 +25,7 @@ constexpr std::string_view usage = R"(Heddle makes CUDA programs faster, with th
       --no-compile                    skip register counts
   heddle rewrite FILE -o OUT          apply the rewrites that are predicted to gain; needs no GPU
       --apply ID[=SETTING],...        apply these instead
+      --reorder                       allow rewrites that reorder floating-point arithmetic
       --device NAME
   heddle tune FILE [-- ARGUMENTS]     run the program, measure variants on its data, and keep the fastest
       -o OUT                          write the tuned source
