@@ -76,6 +76,25 @@ void addTransposedStores(Costing& costing)
     }
 }
 
+/// A window's loads read shared memory, which each block fills once.
+void addHalos(Costing& costing)
+{
+    const Layout& layout = costing.layout;
+    for (const Window& window : costing.draft.halos) {
+        for (size_t index = 0; index < costing.accesses().size(); ++index) {
+            Workload::Demand& demand = costing.workload.demands[index];
+            if (window.places.contains(costing.logical.factsOf(costing.accesses()[index]).node->id))
+                demand = {demand.requests, double(layout.runs[0]), sharedLoadStall / layout.itemsPerThread()};
+        }
+        double elements = 1;
+        for (size_t axis = 0; axis < 2; ++axis)
+            elements *= double(layout.block[axis] * layout.items[axis] + window.last[axis] - window.first[axis]);
+        const double requests = layout.blocks() * std::ceil(elements / lanesPerWarp);
+        costing.workload.demands.push_back({requests, 3, 0, layout.blocks() * elements * double(window.bytes)});
+        costing.workload.resources.sharedBytes += int64_t(elements) * window.bytes;
+    }
+}
+
 /// Additions go to shared memory, and each block clears its table and adds it to the array.
 void addPrivateTables(Costing& costing)
 {
@@ -112,7 +131,7 @@ void stageElement(Costing& costing, const StagedLoad& load, double rounds)
 
     // A thread reads 16 bytes at once where its items, or its iterations, lie side by side in the tile.
     const bool variesInWarp = load.variesOn[layout.axes[0]];
-    const bool isWide = tile.slots == 1 || (tile.pitch % 4 == 0 && layout.runs[variesInWarp ? 0 : 1] % 4 == 0);
+    const bool isWide = tile.slots == 1 || tile.isBySlot || (tile.pitch % 4 == 0 && layout.runs[variesInWarp ? 0 : 1] % 4 == 0);
     const double width = isWide ? double(maxLaneBytes) / double(load.bytes) : 1;
     for (size_t index = 0; index < costing.accesses().size(); ++index) {
         const std::optional<IndexShape>& shape = costing.logical.shapeOf(costing.accesses()[index]);
@@ -170,7 +189,7 @@ void addStaging(Costing& costing)
 void addRewrites(Costing& costing)
 {
     for (const auto term :
-         {addPadding, addBlockCopies, addPersistentGrid, addPrivateTables, addTransposedStores, addStaging})
+         {addPadding, addBlockCopies, addPersistentGrid, addPrivateTables, addTransposedStores, addHalos, addStaging})
         term(costing);
 }
 

@@ -76,6 +76,20 @@ struct TransposedStore {
     std::string typeSpelling;
 };
 
+/// An array that each thread reads around its own element. The pairs are by hardware axis, x first.
+struct Window {
+    std::string array;
+    std::string stem;
+    std::string typeSpelling;
+    int64_t bytes = 0;
+    NodePtr pitch; ///< in elements; null on one axis
+    std::array<int64_t, 2> first{}; ///< the least distance from the thread's own element
+    std::array<int64_t, 2> last{};
+    int64_t unreadBefore = 0; ///< the elements at the start of the first row that no load takes
+    int64_t unreadAfter = 0;
+    std::map<int, std::array<NodePtr, 2>> places; ///< by a load's id, its distances from `first`; null for 0
+};
+
 /// A kernel as one launch site will run it, with the rewrites of a plan applied so far.
 /// The body stays that of one logical thread. How threads meet the hardware is noted beside it, and realised last.
 struct Draft {
@@ -100,6 +114,7 @@ struct Draft {
     uint32_t run = 1; ///< this many of a thread's items along x are neighbours
     bool loadsFirst = false; ///< all items load before any of them stores
     Interior interior;
+    std::vector<Window> halos;
     std::vector<TransposedStore> transposedStores;
     std::vector<PrivateTable> tables;
     Staging staging;

@@ -141,19 +141,19 @@ private:
         const std::string rest = braced(loops.spell(m_rest, m_isStaged || !m_isSingle), m_unit);
         if (m_isStaged)
             return text + fmt::format("\n\nif (__syncthreads_or({})) {}", m_liveness.hasLiveItem, rest);
-        if (m_isSingle && !m_input.interiorTest)
+        if (m_isSingle && !m_input.isInterior)
             return text + fmt::format("\nif ({}) {}", m_liveness.isLive, rest);
 
         // Compiled twice: where all items are live, nothing stands between their statements.
-        std::string isClear = m_isSingle ? m_interiorCount
+        std::string isClear = m_isSingle ? (m_input.interiorTest ? m_interiorCount : m_liveness.isLive)
                                          : fmt::format("{} == {}", m_input.interiorTest ? m_interiorCount : m_liveCount,
                                                        m_placement.itemCount->name);
-        if (findBarrier(m_draft.body))
+        if (findBarrier(m_draft.body) || !m_input.blockOpening.empty())
             isClear = fmt::format("__syncthreads_and({})", isClear);
+        const std::string opening = m_input.blockOpening.empty() ? "" : m_input.blockOpening + "__syncthreads();\n";
         return text
-            + fmt::format("\n\nconst auto {0} = [&](const bool {1}) {2};\nif ({3})\n{5}{0}(true);\nelse if ({4})\n"
-                          "{5}{0}(false);",
-                          m_runItems, m_liveness.allLive, rest, isClear, m_liveness.hasLiveItem, m_unit);
+            + fmt::format("\n\nconst auto {} = [&](const bool {}) {};\nif ({}) {} else if ({}) {}", m_runItems, m_liveness.allLive, rest,
+                          isClear, braced(opening + m_runItems + "(true);", m_unit), m_liveness.hasLiveItem, braced(m_runItems + "(false);", m_unit));
     }
 
     std::string itemsEntry(ItemLoops& loops, const Uniformity& uniformity, bool hasRest)

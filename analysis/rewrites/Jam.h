@@ -7,7 +7,8 @@ namespace heddle {
 struct JamInput {
     std::set<const Variable*> escaped; ///< KernelFacts::escaped of the logical body
     VariablePtr isInterior; ///< the flag that the body reads where it has an interior path
-    NodePtr interiorTest;
+    NodePtr interiorTest; ///< null if every live thread may take that path
+    std::string blockOpening; ///< lines that a block runs before it, if all its threads take it; else none does
     PrintNode printNode;
 };
 

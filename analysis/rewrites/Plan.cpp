@@ -49,7 +49,7 @@ const std::vector<const Rewrite*>& allRewrites()
         &retile,         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
         &constantTables, &readOnlyLoads,    &loopToGrid,      &privateAtomics,   &privateFloatAtomics,
         &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads, &mergeBlocks, &vectorAccesses,
-        &launchShape,    &stageLoads, &transposeStores, &interiorPath, &persistentGrid,       &launchBounds,
+        &launchShape,    &stageLoads, &transposeStores, &interiorPath, &haloTiles, &persistentGrid,       &launchBounds,
     };
     return rewrites;
 }

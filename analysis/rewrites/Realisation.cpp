@@ -1,5 +1,6 @@
 #include "Realisation.h"
 
+#include "HaloTiles.h"
 #include "Jam.h"
 #include "ThreadPlacement.h"
 #include "TransposedStores.h"
@@ -67,9 +68,9 @@ Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
     const std::string unit = indentUnitOf(*draft.kernel);
     // These need a body that never returns, or one that is compiled twice.
     const bool isJammed = draft.itemCount() > 1 || !draft.tables.empty() || !draft.staging.loops.empty()
-        || !draft.transposedStores.empty() || draft.interior.test || (draft.mapping && draft.mapping->maxBlocks > 0);
+        || !draft.transposedStores.empty() || draft.interior.test || !draft.halos.empty() || (draft.mapping && draft.mapping->maxBlocks > 0);
     JamInput input{.escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>(), .printNode = printNode};
-    if (draft.interior.test) {
+    if (draft.interior.test || !draft.halos.empty()) {
         input.isInterior = build::variable(draft.freshName("isInterior"), types::boolean());
         draft.body = withInteriorValues(draft.body, draft.interior, input.isInterior);
     }
@@ -92,10 +93,12 @@ Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
 
     const TableCode tables = realiseTables(draft, unit);
     const TableCode tiles = realiseTransposedStores(draft, real, placement);
+    const HaloCode halos = realiseHalos(draft, real, placement, input.isInterior);
+    input.blockOpening = halos.fill;
     const Refusable<std::string> items = jam(draft, real, placement, input);
     if (!items)
         return items.error();
-    const std::string opening = lines(draft.prologue) + lines(placement.constants) + tables.opening + tiles.opening;
+    const std::string opening = lines(draft.prologue) + lines(placement.constants) + tables.opening + tiles.opening + halos.declarations;
     const std::string work = placement.tileLoop.empty() ? *items : placement.tileLoop + " " + braced(*items, unit);
     real.body = braced(trimmed(opening + "\n\n" + work + tiles.closing + tables.closing), unit);
     return real;

@@ -50,6 +50,7 @@ extern const Rewrite mergeBlocks;
 extern const Rewrite vectorAccesses;
 extern const Rewrite carryValues;
 extern const Rewrite interiorPath;
+extern const Rewrite haloTiles;
 extern const Rewrite transposeStores;
 extern const Rewrite persistentGrid;
 extern const Rewrite launchShape;

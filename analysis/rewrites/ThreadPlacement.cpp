@@ -231,7 +231,7 @@ private:
     /// Tiles in shared memory name an item's place often, so it gets a function.
     std::string namedPlace(int hardware, const NodePtr& place)
     {
-        if (m_draft.staging.loops.empty() && m_draft.transposedStores.empty())
+        if (m_draft.staging.loops.empty() && m_draft.transposedStores.empty() && m_draft.halos.empty())
             return describe(place);
         const std::string name = m_draft.freshName(named("place", hardware));
         m_placement.constants.push_back(build::verbatim(fmt::format(

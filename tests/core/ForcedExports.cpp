@@ -35,6 +35,7 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
                                    "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8x2,launch-bounds",
 "accumulator,carry,launch-shape=8,stage",
 "specialise,coarsen,merge-threads,merge-blocks,vector,transpose-tile,interior,persistent=256",
+"unroll=fixed,coarsen=2x2,launch-shape=8x4,interior,halo",
                                    "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     for (const Rewrite* rewrite : allRewrites())
         plans.emplace_back(rewrite->id);

@@ -69,6 +69,24 @@ RandomKernel stencilKernel(Dice& dice)
     return guarded(dice, axisCount, work + "sum = sum / 2 + @a[sy * @nx + sx] * @w[(dx + 4) / 2];\n}\n}\n@out[cell] += sum;\n");
 }
 
+/// Threads near an edge do nothing.
+RandomKernel insetKernel(Dice& dice)
+{
+    const int axisCount = dice.between(1, 2);
+    const std::string rows = axisCount == 2 ? "@nx" : "0";
+    std::string work = fmt::format("if (x < 2 || x >= @nx - 2{}) return;\nREAL sum = 0;\n", axisCount == 2 ? " || y < 1 || y + 1 >= @ny" : "");
+    for (int count = dice.between(1, 2); count > 0; --count) {
+        const std::string form = dice.oneOf({
+            "sum += @old[cell - 2] - @old[cell + 1] + @old[cell] * @old[cell - {0}] - @old[cell + {0}];\n",
+            "for (int j = -1; j <= 1; j++)\nfor (int i = 0; i < RADIUS + 2; i++)\nsum = sum / 2 + @old[cell + j * {0} + 2 - i];\n",
+            "for (int i = -1; i < 2; i++)\nsum += @old[cell + i * {0} + i] * @old[cell - i];\n",
+            "for (int i = 0; i < @m; i++)\nif (i < 5) sum -= @old[cell + i - 2];\n",
+        });
+        work += fmt::format(fmt::runtime(form), rows);
+    }
+    return guarded(dice, axisCount, work + "@out[cell] = sum;\n");
+}
+
 std::string walk(Dice& dice)
 {
     const std::string bound = dice.oneOf({"@nx", "@nx", "@nx + @m", "x", "@keys[cell] % @pitch", "@m"});
@@ -148,7 +166,7 @@ RandomKernel tiledProductKernel(Dice& dice)
 RandomKernel patternedKernel(Dice& dice)
 {
     using Writer = RandomKernel (*)(Dice&);
-    return dice.oneOf<Writer>({stencilKernel, stencilKernel, walkingKernel, walkingKernel, walkingKernel, productKernel,
+    return dice.oneOf<Writer>({stencilKernel, stencilKernel, insetKernel, walkingKernel, walkingKernel, walkingKernel, productKernel,
                                transposingKernel, tiledProductKernel})(dice);
 }
 
