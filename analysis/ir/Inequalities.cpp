@@ -48,6 +48,18 @@ Polynomial reduced(const Polynomial& value)
     return result;
 }
 
+/// Whether each term of `added` is a factor of a product in `subtracted`, as in `rows * pitch <= pitch`.
+bool isSwallowed(const Polynomial& added, const Polynomial& subtracted)
+{
+    return added != 0 && std::ranges::all_of(added.terms(), [&](const auto& term) {
+               return std::ranges::any_of(subtracted.terms(), [&](const auto& product) {
+                   const std::vector<AtomPtr>& factors = product.first.atoms;
+                   return factors.size() > 1
+                       && std::ranges::count(factors, term.first.atoms.front()->name, &Atom::name) > 0;
+               });
+           });
+}
+
 /// A condition that implies `value >= 0` for non-negative atoms. What it adds is linear, so that a launcher
 /// can test it exactly.
 std::optional<Polynomial> conditionFor(const Polynomial& value, Latitude latitude)
@@ -75,7 +87,7 @@ std::optional<Polynomial> conditionFor(const Polynomial& value, Latitude latitud
         [](const Atom& atom) { return std::optional(atom.kind == Atom::Kind::Constant ? atom.value : 1); });
     const bool isOutgrown = presentValue(added)
         || std::ranges::any_of(subtracted.terms(), [](const auto& term) { return term.first.atoms.size() > 1; });
-    if (latitude < needed || (isOutgrown && atSmallestLaunch < 0))
+    if (latitude < needed || (isOutgrown && atSmallestLaunch < 0) || isSwallowed(added, subtracted))
         return std::nullopt;
     return reduced(condition);
 }

@@ -75,12 +75,13 @@ Ranges::Ranges(const KernelFacts& facts, const LaunchSymbols& symbols)
             assume(builtinPolynomial(size, axis) - 1 - position);
             assume(builtinPolynomial(size, axis) - 1);
         }
+        assume(builtinPolynomial("gridDim", axis) * builtinPolynomial("blockDim", axis) - 1);
         assume(Polynomial(maxBlockSize) - builtinPolynomial("blockDim", axis));
         assume(Polynomial(largestInt) - builtinPolynomial("gridDim", axis));
     }
     for (const auto& [name, node] : symbols.nodes) {
         const Polynomial value(std::make_shared<const Atom>(Atom{Atom::Kind::Parameter, name}));
-        if (!node->type->isSigned && !node->is(Kind::Constant))
+        if (!node->type->isSigned && !node->is(Kind::Constant) && !node->isChoice)
             assume(value);
         if (isInt(*node->type)) {
             assume(Polynomial(largestInt) - value);
@@ -189,7 +190,14 @@ void Ranges::learnTest(const NodePtr& test, const Polynomial& value, bool holds)
     const bool isEquality = op == (holds ? "==" : "!=");
     if (!isEquality && op != "<" && op != "<=" && op != ">" && op != ">=")
         return;
-    const Proof exact = both(proveExact(node->child(0), sides[0]), proveExact(node->child(1), sides[1]));
+    // An unsigned value below one that fits an int fits too, so it cannot differ from its polynomial by 2^32.
+    const size_t lower = op.starts_with('<') == holds ? 0 : 1;
+    const Type& type = *node->child(lower)->type;
+    const bool isCapped = !isEquality && type.kind == Type::Kind::Integer && type.bytes > 4 && !type.isSigned;
+    Proof exact = proveExact(node->child(lower), sides[lower]);
+    if (!exact && isCapped)
+        exact = proveBetween(0, sides[lower], largestInt);
+    exact = both(exact, proveExact(node->child(1 - lower), sides[1 - lower]));
     if (!exact)
         return;
     const Polynomial excess = (sides[0] - sides[1]) * (op.starts_with('>') == holds ? 1 : -1);

@@ -116,6 +116,10 @@ void SymbolicThread::execute(const NodePtr& node)
     case Kind::Continue:
     case Kind::Empty:
         break;
+    case Kind::Verbatim:
+        if (!node->text.starts_with('/'))
+            unseen(node, "code that is already printed");
+        break;
     default:
         m_discarded = uncast(node).get();
         valueOf(node);

@@ -1,7 +1,7 @@
 #include "Export.h"
 
 #include "Launcher.h"
-#include "Overlap.h"
+#include "LauncherHelpers.h"
 #include "SiteText.h"
 #include "TunedKernel.h"
 #include "analysis/support/Directives.h"
@@ -71,7 +71,6 @@ public:
     explicit Exporter(const Program& program)
         : m_program(program)
         , m_file(program.mainFile())
-        , m_overlapTest(freshName(std::string(separateAllocations), program, m_newNames))
     {
     }
 
@@ -99,8 +98,8 @@ public:
         std::vector<std::string> support;
         if (m_needsTypeTraits)
             support.emplace_back("#include <type_traits>");
-        if (m_needsOverlapTest)
-            support.push_back(replacedAll(separateAllocationsSource(m_overlapTest), "    ", m_indentUnit));
+        for (const std::string& definition : helperDefinitions(m_program, m_launcherHelpers))
+            support.push_back(replacedAll(definition, "    ", m_indentUnit));
         for (const std::string& helper : m_helpers)
             support.push_back(replacedAll(helper, "    ", m_indentUnit));
         if (!support.empty()) {
@@ -119,8 +118,9 @@ private:
     std::string copyText(const Draft& draft, const SiteText& text, const LauncherNames& names) const
     {
         const std::string_view indentation = m_file.indentationAt(draft.kernel->range.begin);
-        const std::string comment = fmt::format("\n\n// {}, tuned for the same results: {}.\n", draft.kernel->name,
-                                                fmt::join(draft.changes, ", "));
+        const std::string comment =
+            fmt::format("\n\n// {}, tuned for the same results{}: {}.\n", draft.kernel->name,
+                        draft.isReordered ? " but for rounding" : "", fmt::join(draft.changes, ", "));
         return indented(comment, indentation) + std::string(indentation) + kernelDefinition(draft, names.tunedKernel)
             + indented("\n\n" + launcherDefinition(draft, text, names), indentation);
     }
@@ -129,18 +129,18 @@ private:
     LauncherNames addCopy(const Draft& draft, const SiteText& text)
     {
         const Function& kernel = *draft.kernel;
-        const std::string key = copyText(draft, text, {"", "", ""});
+        const std::string key = copyText(draft, text, {"", ""});
         const auto [copy, isNew] = m_copies.try_emplace({kernel.range.begin, key});
         if (isNew) {
             copy->second = {freshName(kernel.name + "_tuned", m_program, m_newNames),
-                            freshName("launch_" + kernel.name, m_program, m_newNames), m_overlapTest};
+                            freshName("launch_" + kernel.name, m_program, m_newNames)};
             const int place = endOfLineAfter(m_file, kernel.range.end);
             const std::string added = copyText(draft, text, copy->second);
             m_edits.push_back({place, place, added});
             m_firstCopy = std::min(m_firstCopy, place);
             m_indentUnit = indentUnitOf(kernel);
             m_helpers.insert(draft.real->helpers.begin(), draft.real->helpers.end());
-            m_needsOverlapTest = m_needsOverlapTest || added.find(m_overlapTest + "(") != std::string::npos;
+            m_launcherHelpers.merge(helpersOf(draft));
             m_needsTypeTraits = m_needsTypeTraits || added.find("std::is_same<") != std::string::npos;
         }
         if (text.prototypeAt && m_declared.insert(copy->second.launcher).second) {
@@ -153,7 +153,6 @@ private:
     const Program& m_program;
     const SourceFile& m_file;
     std::set<std::string> m_newNames;
-    std::string m_overlapTest;
     std::vector<TextEdit> m_edits;
     std::map<int, std::string> m_kernelAtSite;
     std::map<std::pair<int, std::string>, LauncherNames> m_copies;
@@ -161,7 +160,7 @@ private:
     std::set<std::string> m_helpers;
     std::string m_indentUnit;
     int m_firstCopy = std::numeric_limits<int>::max();
-    bool m_needsOverlapTest = false;
+    std::set<LauncherHelper> m_launcherHelpers;
     bool m_needsTypeTraits = false;
 };
 

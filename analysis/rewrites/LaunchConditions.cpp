@@ -5,9 +5,7 @@
 #include "analysis/ir/Scalar.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
-#include <cstdlib>
 #include <fmt/format.h>
 #include <ranges>
 
@@ -40,23 +38,6 @@ std::optional<int64_t> decimalIn(std::string_view text)
     return isWhole && (text == "0" || !text.starts_with('0')) ? std::optional(value) : std::nullopt;
 }
 
-std::set<int64_t> integersIn(std::string_view text)
-{
-    std::set<int64_t> integers;
-    for (size_t at = 1; at < text.size(); ++at) {
-        if (std::isdigit(uint8_t(text[at])) != 0 && !isIdentifierCharacter(text[at - 1]))
-            integers.insert(std::strtoll(std::string(text.substr(at)).c_str(), nullptr, 0));
-    }
-    return integers;
-}
-
-void forEachNodeRun(const Draft& draft, const KernelFacts& facts, const std::function<void(const NodePtr&)>& visit)
-{
-    forEachNode(draft.body, visit);
-    for (const Function* callee : facts.callees)
-        forEachNode(callee->body, visit);
-}
-
 bool isVisibleToLauncher(std::string_view spelling, const Draft& draft)
 {
     const Function& kernel = *draft.kernel;
@@ -74,6 +55,13 @@ bool isVisibleToLauncher(std::string_view spelling, const Draft& draft)
     return !words.contains("warpSize") && !findNode(kernel.body, declaresWord);
 }
 
+bool isWideOperation(const NodePtr& node)
+{
+    static const std::set<std::string> operations{"/", "%", "&", ">>", "min", "/=", "%=", "&=", ">>="};
+    const auto isWide = [](const NodePtr& operand) { return operand->type->isIntegral() && operand->type->bytes > 4; };
+    return operations.contains(node->text) && !node->is(Kind::Unary) && std::ranges::any_of(node->children, isWide);
+}
+
 /// Arithmetic in fewer than 32 bits, which polynomials take for exact.
 bool wrapsEarly(const Node& node)
 {
@@ -83,39 +71,6 @@ bool wrapsEarly(const Node& node)
         return assignedVariable(node) && node.text != "=";
     const Type& from = *node.child(0)->type;
     return from.kind == Type::Kind::Integer && from.bytes <= node.type->bytes && from.isSigned != node.type->isSigned;
-}
-
-/// A number that one macro takes from another has no name in a polynomial. Gives the values of all such macros.
-Refusable<std::map<std::string, int64_t>> hiddenConstants(const Draft& draft, const KernelFacts& facts)
-{
-    const auto& macros = draft.program->outline.macros;
-    std::map<std::string, int64_t> values;
-    std::optional<Refusal> refusal;
-    forEachNodeRun(draft, facts, [&](const NodePtr& macro) {
-        if (!macro->is(Kind::Macro) || !macro->hasText || macro->integer != 0 || evaluate(macro))
-            return;
-        std::set<int64_t> explained;
-        std::set<int64_t> unguarded;
-        for (const std::string_view word : wordsBehind(macro->range.text(), *draft.program)) {
-            const auto [first, last] = macros.equal_range(word);
-            for (auto found = first; found != last; ++found) {
-                const std::string_view definition = found->second.text().substr(word.size());
-                const std::optional<int64_t> value = definition.starts_with('(') ? std::nullopt : decimalIn(definition);
-                if (value)
-                    values[found->first] = *value;
-                (value || definition.starts_with('(') ? explained : unguarded).merge(integersIn(definition));
-            }
-        }
-        const auto isUnexplained = [&](const NodePtr& node) {
-            return node->is(Kind::Literal) && node->type->isIntegral() && !node->hasText
-                && (!explained.contains(node->integer) || unguarded.contains(node->integer));
-        };
-        if (findNode(macro, isUnexplained))
-            refusal = {macro->range, fmt::format("'{}' hides a number that another build may change", describe(macro))};
-    });
-    if (refusal)
-        return *refusal;
-    return values;
 }
 
 /// The terms of one sign, without it. The first factor of each takes `type`, unless that is null.
@@ -153,7 +108,35 @@ NodePtr sideOf(const Polynomial& condition, int64_t sign, const LaunchSymbols& s
     return build::chain("+", termsOf(condition, sign, symbols, isLinear ? wideInteger() : wideReal()));
 }
 
+NodePtr spelledIn(const Type* type, const Polynomial& value, const LaunchSymbols& symbols)
+{
+    const bool isAlone = value.terms().size() == 1 && value.terms().begin()->second == 1
+        && value.terms().begin()->first.atoms.size() == 1;
+    const NodePtr sum = build::chain("+", termsOf(value, 1, symbols, isAlone ? nullptr : type));
+    std::vector<NodePtr> terms = termsOf(value, -1, symbols, type);
+    terms.insert(terms.begin(), sum ? sum : build::literal(0));
+    return build::chain("-", terms);
+}
+
 } // namespace
+
+NodePtr findNodeRun(const Draft& draft, const KernelFacts& facts, const std::function<bool(const NodePtr&)>& matches)
+{
+    NodePtr found = findNode(draft.body, matches);
+    for (const Function* callee : facts.callees)
+        found = found ? found : findNode(callee->body, matches);
+    return found;
+}
+
+bool hasFixedType(const Draft& draft, const Root& root)
+{
+    const auto isUsers = [&](std::string_view word) {
+        return word != root.variable->name
+            && (isNamedByUser(*draft.program, word)
+                || std::ranges::count(draft.kernel->templateArguments, word, &TemplateArgument::parameter) > 0);
+    };
+    return root.variable && std::ranges::none_of(wordsIn(root.variable->declaration.text()), isUsers);
+}
 
 std::set<std::string_view> wordsBehind(std::string_view text, const Program& program)
 {
@@ -164,8 +147,13 @@ std::set<std::string_view> wordsBehind(std::string_view text, const Program& pro
         if (!words.insert(word).second)
             continue;
         const auto [first, last] = program.outline.macros.equal_range(word);
-        for (auto macro = first; macro != last; ++macro)
-            std::ranges::copy(wordsIn(macro->second.text()), std::back_inserter(pending));
+        for (auto macro = first; macro != last; ++macro) {
+            const std::string_view definition = macro->second.text().substr(word.size());
+            const std::vector<std::string_view> parameters =
+                wordsIn(definition.substr(0, definition.starts_with('(') ? definition.find(')') : 0));
+            std::ranges::copy_if(wordsIn(definition), std::back_inserter(pending),
+                                 [&](std::string_view part) { return std::ranges::count(parameters, part) == 0; });
+        }
     }
     return words;
 }
@@ -186,26 +174,18 @@ std::optional<Polynomial> addConstant(LaunchSymbols& symbols, const Draft& draft
 
 Refusable<LaunchSymbols> launchSymbolsOf(const Draft& draft, const KernelFacts& facts)
 {
-    if (const auto hidden = hiddenConstants(draft, facts); !hidden)
-        return hidden.error();
     LaunchSymbols symbols;
-    NodePtr narrow;
-    forEachNodeRun(draft, facts, [&](const NodePtr& node) {
-        static const std::set<std::string> operations{"/", "%", "&", ">>", "min", "/=", "%=", "&=", ">>="};
-        const auto isWide = [](const NodePtr& operand) {
-            return operand->type->isIntegral() && operand->type->bytes > 4;
-        };
-        if (operations.contains(node->text) && !node->is(Kind::Unary) && std::ranges::any_of(node->children, isWide))
-            symbols.hasWideOperations = true;
-        if (wrapsEarly(*node))
-            narrow = node;
-    });
-    if (narrow)
+    symbols.hasWideOperations = findNodeRun(draft, facts, isWideOperation) != nullptr;
+    if (const NodePtr narrow = findNodeRun(draft, facts, [](const NodePtr& node) { return wrapsEarly(*node); }))
         return Refusal{narrow->range, fmt::format("'{}' may wrap around in fewer than 32 bits", describe(narrow))};
 
     for (int axis = 0; axis < 3; ++axis) {
-        symbols.nodes[builtinPolynomial("gridDim", axis).toString()] = build::axisOf(build::use(draft.grid), axis);
-        symbols.nodes[builtinPolynomial("blockDim", axis).toString()] = build::axisOf(build::use(draft.block), axis);
+        // On an added axis the body reads only its position, which the site's own shape does not limit.
+        const NodePtr& added = draft.addedExtents[axis];
+        symbols.nodes[builtinPolynomial("gridDim", axis).toString()] =
+            added ? added : build::axisOf(build::use(draft.grid), axis);
+        symbols.nodes[builtinPolynomial("blockDim", axis).toString()] =
+            added ? build::literal(1) : build::axisOf(build::use(draft.block), axis);
     }
     for (const VariablePtr& parameter : draft.kernel->parameters) {
         for (const Field& scalar : scalarsOf(*parameter->type)) {
@@ -217,6 +197,9 @@ Refusable<LaunchSymbols> launchSymbolsOf(const Draft& draft, const KernelFacts& 
         }
     }
     forEachNode(draft.kernel->body, [&](const NodePtr& node) {
+        // Whichever argument a build chooses, the launcher sees the same one.
+        if (node->isChoice && node->type->kind == Type::Kind::Integer && isVisibleToLauncher(node->range.text(), draft))
+            symbols.nodes[withoutSpaces(node->range.text())] = node;
         const bool isNamed = (node->is(Kind::Constant) || node->is(Kind::Macro)) && node->hasText;
         if (const std::optional<Scalar> value = isNamed && node->type->isIntegral() ? evaluate(node) : std::nullopt)
             addConstant(symbols, draft, node->range.text(), value->integer);
@@ -229,29 +212,32 @@ Refusable<LaunchSymbols> launchSymbolsOf(const Draft& draft, const KernelFacts& 
 
 NodePtr expressionOf(const Polynomial& value, const LaunchSymbols& symbols)
 {
-    const bool isAlone = value.terms().size() == 1 && value.terms().begin()->second == 1
-        && value.terms().begin()->first.atoms.size() == 1;
-    const NodePtr sum = build::chain("+", termsOf(value, 1, symbols, isAlone ? nullptr : wideInteger()));
-    std::vector<NodePtr> terms = termsOf(value, -1, symbols, wideInteger());
-    terms.insert(terms.begin(), sum ? sum : build::literal(0));
-    return build::chain("-", terms);
+    return spelledIn(wideInteger(), value, symbols);
 }
 
-void requireConditions(Draft& draft, const KernelFacts& facts, const Conditions& conditions,
-                       const LaunchSymbols& symbols)
+NodePtr realExpressionOf(const Polynomial& value, const LaunchSymbols& symbols)
 {
-    const Refusable<std::map<std::string, int64_t>> hidden = hiddenConstants(draft, facts);
-    for (const auto& [name, value] : *hidden)
-        draft.require(
-            build::binary("==", build::constant(name, value, wideInteger()), build::literal(value, wideInteger())));
+    return spelledIn(wideReal(), value, symbols);
+}
+
+std::vector<NodePtr> testsOf(const Conditions& conditions, const LaunchSymbols& symbols)
+{
+    std::vector<NodePtr> tests;
     for (const Polynomial& condition : simplified(conditions)) {
         const NodePtr larger = sideOf(condition, 1, symbols);
         const NodePtr smaller = sideOf(condition, -1, symbols);
         if (smaller->is(Kind::Literal) && smaller->integer == 0 && !larger->type->isSigned)
             continue;
-        draft.require(smaller->is(Kind::Literal) ? build::binary(">=", larger, smaller)
-                                                 : build::binary("<=", smaller, larger));
+        tests.push_back(smaller->is(Kind::Literal) ? build::binary(">=", larger, smaller)
+                                                   : build::binary("<=", smaller, larger));
     }
+    return tests;
+}
+
+void requireConditions(Draft& draft, const Conditions& conditions, const LaunchSymbols& symbols)
+{
+    for (const NodePtr& test : testsOf(conditions, symbols))
+        draft.require(test);
 }
 
 } // namespace heddle

@@ -13,14 +13,27 @@ Refusable<LaunchSymbols> launchSymbolsOf(const Draft& draft, const KernelFacts& 
 std::optional<Polynomial> addConstant(LaunchSymbols& symbols, const Draft& draft, std::string_view spelling,
                                       int64_t value);
 
+/// The first match in the draft's body, or else in a callee.
+NodePtr findNodeRun(const Draft& draft, const KernelFacts& facts, const std::function<bool(const NodePtr&)>& matches);
+
+/// Whether the root is declared with a type that no other build can change.
+bool hasFixedType(const Draft& draft, const Root& root);
+
 /// The words of `text`, and those of every macro that they lead to.
 std::set<std::string_view> wordsBehind(std::string_view text, const Program& program);
 
 /// The launcher's expression for a value with at most two symbols in each term.
 NodePtr expressionOf(const Polynomial& value, const LaunchSymbols& symbols);
+/// The same for any value, in floating-point arithmetic, which cannot wrap.
+NodePtr realExpressionOf(const Polynomial& value, const LaunchSymbols& symbols);
 
-/// Guards the conditions, and the values of the macros that the polynomials took for plain numbers.
-void requireConditions(Draft& draft, const KernelFacts& facts, const Conditions& conditions,
-                       const LaunchSymbols& symbols);
+/// The launcher's tests that all the conditions hold.
+std::vector<NodePtr> testsOf(const Conditions& conditions, const LaunchSymbols& symbols);
+void requireConditions(Draft& draft, const Conditions& conditions, const LaunchSymbols& symbols);
+inline void requireConditions(Draft& draft, const KernelFacts& /*facts*/, const Conditions& conditions,
+                              const LaunchSymbols& symbols)
+{
+    requireConditions(draft, conditions, symbols);
+}
 
 } // namespace heddle

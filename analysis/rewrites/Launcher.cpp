@@ -1,6 +1,6 @@
 #include "Launcher.h"
 
-#include "Overlap.h"
+#include "LauncherHelpers.h"
 #include "TunedKernel.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Printer.h"
@@ -41,6 +41,60 @@ std::vector<std::string> templateGuards(const Draft& draft)
     return guards;
 }
 
+std::vector<Realisation::Definition> launchValuesOf(const Draft& draft)
+{
+    std::vector<Realisation::Definition> values = draft.real->launchValues;
+    for (const auto& [variable, value] : draft.extras.values)
+        values.push_back({variable, value});
+    return values;
+}
+
+bool isTrueInEveryBuild(const NodePtr& guard)
+{
+    const auto isNumber = [](const NodePtr& side) { return side->is(Kind::Literal); };
+    const bool comparesNumbers = guard->is(Kind::Binary) && std::ranges::all_of(guard->children, isNumber);
+    return comparesNumbers && evaluate(guard).value_or(Scalar{}).isTrue();
+}
+
+/// A long list of footprints takes a line for each.
+std::string guardText(const NodePtr& guard)
+{
+    std::string text = describe(guard);
+    if (helperCalledBy(*guard) != LauncherHelper::SeparateFootprints || text.size() <= maxConditionWidth)
+        return text;
+    return replacedAll(text, "}, {",
+                       "},\n" + std::string(std::string_view("    && ").size() + text.find('{') + 1, ' ') + "{");
+}
+
+/// Joined by `&&` in lines that are not too long.
+std::string conjunctionOf(const std::vector<std::string>& tests)
+{
+    std::string text;
+    for (const std::string& test : tests) {
+        const size_t width = text.size() - (text.rfind('\n') + 1) + test.size();
+        text += (text.empty() ? "" : width > maxConditionWidth ? "\n    && " : " && ") + test;
+    }
+    return text;
+}
+
+std::vector<std::string> testsIn(const NodePtr& condition)
+{
+    if (!condition->is(Kind::Binary, "&&"))
+        return {describe(condition)};
+    std::vector<std::string> tests = testsIn(condition->child(0));
+    tests.push_back(describe(condition->child(1)));
+    return tests;
+}
+
+std::string definitionOf(const Realisation::Definition& definition)
+{
+    const auto& [variable, value] = definition;
+    if (value->is(Kind::Binary, "&&"))
+        return fmt::format("const bool {} = {};", variable->name, conjunctionOf(testsIn(value)));
+    return describe(build::declare("const " + variable->type->spelling, variable, value));
+}
+
+/// Makes the decisions of the launcher and its helpers.
 class LaunchEvaluator {
 public:
     LaunchEvaluator(const Draft& draft, const LaunchValues& original,
@@ -51,7 +105,7 @@ public:
         m_memory[draft.block.get()] = bytesOf(original.block);
         for (size_t index = 0; index < original.arguments.size(); ++index)
             m_memory[draft.kernel->parameters[index].get()] = original.arguments[index];
-        for (const Realisation::Definition& definition : draft.real->launchValues)
+        for (const Realisation::Definition& definition : launchValuesOf(draft))
             m_memory[definition.variable.get()] = bytesOf(definition);
     }
 
@@ -77,7 +131,26 @@ public:
         return bytesOf(shape);
     }
 
+    /// What a call of FillTable copies; nothing if it fails.
+    std::optional<TableCopy> copyOf(const Node& call) const
+    {
+        const auto [source, bytes] = footprintOf(call.child(2), call.child(3));
+        if (bytes <= 0 || bytes > double(call.child(1)->integer) || !m_allocationOf(source))
+            return std::nullopt;
+        return TableCopy{.offset = uint64_t(call.child(0)->integer), .source = source, .bytes = uint64_t(bytes)};
+    }
+
 private:
+    struct Footprint {
+        uint64_t address = 0;
+        double bytes = -1; ///< negative for the whole allocation
+
+        bool endsBefore(const Footprint& other) const
+        {
+            return bytes >= 0 && other.bytes >= 0 && bytes <= double(int64_t(other.address - address));
+        }
+    };
+
     template <class Value>
     static std::string bytesOf(const Value& value)
     {
@@ -86,8 +159,9 @@ private:
 
     std::optional<Scalar> lookUp(const NodePtr& node) const
     {
-        if (node->is(Kind::Call, separateAllocations))
-            return integerScalar(areSeparate(size_t(node->child(0)->integer), node->child(1)->children), node->type);
+        if (const std::optional<LauncherHelper> helper = helperCalledBy(*node))
+            return integerScalar(helper == LauncherHelper::FillTable ? copyOf(*node).has_value() : areSeparate(*node),
+                                 node->type);
         int64_t offset = 0;
         NodePtr object = node;
         for (; object->is(Kind::Member); object = unwrapped(object->child(0)))
@@ -97,20 +171,44 @@ private:
                                        : std::optional(scalarAt(bytes->second.data() + offset, node->type));
     }
 
-    bool areSeparate(size_t writtenCount, const std::vector<NodePtr>& pointers) const
+    /// `elements` may be null.
+    Footprint footprintOf(const NodePtr& pointer, const NodePtr& elements) const
     {
-        std::set<uint64_t> written;
-        for (size_t index = 0; index < pointers.size(); ++index) {
-            const auto address = uint64_t(valueOf(pointers[index]).integer);
-            if (address == 0)
-                continue;
-            const std::optional<uint64_t> base = m_allocationOf(address);
-            if (!base || written.contains(*base))
-                return false;
-            if (index < writtenCount)
-                written.insert(*base);
+        Footprint footprint{uint64_t(valueOf(pointer).integer)};
+        if (elements) {
+            const Scalar count = valueOf(elements);
+            const double exact = count.type->isSigned ? double(count.integer) : double(uint64_t(count.integer));
+            footprint.bytes = (count.type->isFloating() ? count.real : exact) * double(pointer->type->element->bytes);
+        }
+        return footprint;
+    }
+
+    bool areSeparate(const Node& call) const
+    {
+        const bool areCountsValid = call.children.size() > 2 && valueOf(call.child(2)).isTrue();
+        std::vector<Footprint> footprints;
+        for (const NodePtr& entry : call.child(1)->children) {
+            const bool isCounted = areCountsValid && entry->children.size() > 1;
+            footprints.push_back(footprintOf(entry->is(Kind::Aggregate) ? entry->child(0) : entry,
+                                             isCounted ? entry->child(1) : nullptr));
+        }
+        for (size_t written = 0; written < size_t(call.child(0)->integer); ++written) {
+            for (size_t next = written + 1; next < footprints.size(); ++next) {
+                const Footprint& one = footprints[written];
+                const Footprint& other = footprints[next];
+                if (!one.endsBefore(other) && !other.endsBefore(one)
+                    && !areInTwoAllocations(one.address, other.address))
+                    return false;
+            }
         }
         return true;
+    }
+
+    bool areInTwoAllocations(uint64_t one, uint64_t other) const
+    {
+        const auto isKnown = [&](uint64_t address) { return address == 0 || m_allocationOf(address); };
+        return isKnown(one) && isKnown(other)
+            && (one == 0 || other == 0 || m_allocationOf(one) != m_allocationOf(other));
     }
 
     const std::function<std::optional<uint64_t>(uint64_t)>& m_allocationOf;
@@ -159,21 +257,18 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
     std::ranges::transform(draft.real->extraParameters, std::inserter(arguments, arguments.begin()),
                            [](const Realisation::Definition& extra) { return describe(extra.value); });
     std::string body;
-    for (const auto& [variable, value] : draft.real->launchValues)
-        body += "\n" + describe(build::declare("const " + variable->type->spelling, variable, value));
+    for (const Realisation::Definition& definition : launchValuesOf(draft))
+        body += "\n" + definitionOf(definition);
+    if (helpersOf(draft).contains(LauncherHelper::FillTable))
+        body += "\n" + tableMemoryLock(*draft.program, Draft(draft).freshName("lock"));
 
     // The driver is asked last, and only if all else holds.
     std::vector<std::string> guards = templateGuards(draft);
     std::vector<NodePtr> tests = draft.real->guards;
     std::ranges::stable_partition(tests, [](const NodePtr& test) { return !test->is(Kind::Call); });
-    for (const NodePtr& test : tests)
-        guards.push_back(test->is(Kind::Call) ? replacedAll(describe(test), separateAllocations, names.overlapTest)
-                                              : describe(test));
-    std::string condition;
-    for (const std::string& guard : guards) {
-        const size_t width = condition.size() - (condition.rfind('\n') + 1) + guard.size();
-        condition += (condition.empty() ? "" : width > maxConditionWidth ? "\n    && " : " && ") + guard;
-    }
+    std::erase_if(tests, isTrueInEveryBuild);
+    std::ranges::transform(tests, std::back_inserter(guards), guardText);
+    const std::string condition = conjunctionOf(guards);
     body += guards.empty()
         ? "\n" + launch(names.tunedKernel)
         : fmt::format("\nif ({0})\n{1}{2}\nelse\n{1}{3}", condition, unit, launch(names.tunedKernel), fallback);
@@ -201,6 +296,13 @@ std::optional<LaunchValues> evaluateLaunch(const Draft& draft, const LaunchValue
     tuned.arguments.insert(tuned.arguments.end(), original.arguments.begin(), original.arguments.end());
     for (const NodePtr& extent : draft.real->extents)
         tuned.logicalThreads *= double(evaluator.valueOf(extent).integer);
+    for (const NodePtr& guard : draft.real->guards) {
+        if (std::optional<TableCopy> copy =
+                helperCalledBy(*guard) == LauncherHelper::FillTable ? evaluator.copyOf(*guard) : std::nullopt) {
+            copy->symbol = tableMemoryName(*draft.program);
+            tuned.tables.push_back(std::move(*copy));
+        }
+    }
     return tuned;
 }
 

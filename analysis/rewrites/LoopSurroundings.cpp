@@ -1,6 +1,6 @@
 #include "LoopSurroundings.h"
 
-#include "analysis/ir/Printer.h"
+#include "LoopLocals.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -10,99 +10,6 @@ namespace heddle {
 namespace {
 
 using Kind = Node::Kind;
-
-bool holds(const NodePtr& whole, const NodePtr& part)
-{
-    return findNode(whole, [&](const NodePtr& node) { return node == part; }) != nullptr;
-}
-
-NodePtr findUse(const NodePtr& code, const Variable* variable)
-{
-    return findNode(code,
-                    [&](const NodePtr& node) { return node->is(Kind::Variable) && node->variable.get() == variable; });
-}
-
-bool declares(const NodePtr& code, const Variable* variable)
-{
-    return nullptr != findNode(code, [&](const NodePtr& node) {
-               return node->is(Kind::Declare) && node->variable.get() == variable;
-           });
-}
-
-/// The variables from outside `code` that it assigns by name.
-std::vector<const Variable*> outerAssignments(const NodePtr& code)
-{
-    std::vector<const Variable*> variables;
-    forEachNode(code, [&](const NodePtr& node) {
-        const Variable* variable = assignedVariable(*node);
-        if (variable && variable->storage <= Variable::Storage::Local && variable->type->kind != Type::Kind::Reference
-            && !declares(code, variable) && std::ranges::count(variables, variable) == 0)
-            variables.push_back(variable);
-    });
-    return variables;
-}
-
-/// A use that may see the value from before `code`. `isSet` says whether the variable has surely been assigned.
-NodePtr findStaleUse(const NodePtr& code, const Variable* variable, bool& isSet)
-{
-    if (!code || isSet)
-        return nullptr;
-    const auto inTurn = [&](const std::vector<NodePtr>& parts, bool& state) -> NodePtr {
-        for (const NodePtr& part : parts) {
-            if (NodePtr use = findStaleUse(part, variable, state))
-                return use;
-        }
-        return nullptr;
-    };
-    switch (code->kind) {
-    case Kind::Block:
-    case Kind::Sequence:
-    case Kind::Expression:
-    case Kind::Pragma:
-    case Kind::Macro:
-    case Kind::Paren:
-        return inTurn(code->children, isSet);
-    case Kind::If: {
-        bool inThen = false;
-        bool inElse = false;
-        NodePtr use = inTurn({code->child(0), code->child(1)}, inThen);
-        use = use ? use : inTurn({code->child(0), code->child(2)}, inElse);
-        isSet = inThen && inElse;
-        return use;
-    }
-    case Kind::For: {
-        NodePtr use = findStaleUse(code->child(0), variable, isSet);
-        for (size_t index = 1; index < code->children.size() && !use; ++index) {
-            bool inPart = isSet;
-            use = findStaleUse(code->child(index), variable, inPart);
-        }
-        return use;
-    }
-    case Kind::Assign:
-        if (code->text == "=" && unwrapped(code->child(0))->is(Kind::Variable)) {
-            NodePtr use = findStaleUse(code->child(1), variable, isSet);
-            isSet = isSet || assignedVariable(*code) == variable;
-            return use;
-        }
-        break;
-    default:
-        if (code->is(Kind::Binary, ","))
-            return inTurn(code->children, isSet);
-    }
-    return findUse(code, variable);
-}
-
-NodePtr findJumpOut(const NodePtr& code, bool isInLoop = false, bool isInSwitch = false)
-{
-    if (!code || code->is(Kind::Return) || (code->is(Kind::Continue) && !isInLoop)
-        || (code->is(Kind::Break) && !isInLoop && !isInSwitch))
-        return code;
-    for (const NodePtr& child : code->children) {
-        if (NodePtr jump = findJumpOut(child, isInLoop || code->isLoop(), isInSwitch || code->is(Kind::Switch)))
-            return jump;
-    }
-    return nullptr;
-}
 
 class Surroundings {
 public:
@@ -118,17 +25,16 @@ public:
         const NodePtr& body = loopBody(*m_loop.node);
         if (const NodePtr jump = findJumpOut(body))
             return Refusal{jump->range, "this jumps out of the loop's body"};
+        for (const Variable* variable : outerAssignments(body)) {
+            if (const NodePtr use = findCarriedUse(body, variable))
+                return Refusal{use->range,
+                               fmt::format("'{}' is carried from one iteration to the next", variable->name)};
+        }
         if (std::optional<Refusal> refusal = descend(m_draft.body))
             return *refusal;
         if (const NodePtr use = findNode(m_draft.body, [&](const NodePtr& node) { return isUntracked(*node); }))
             return Refusal{use->range,
                            fmt::format("'{}' may be carried from one iteration to the next", use->variable->name)};
-        for (const Variable* variable : outerAssignments(body)) {
-            bool isSet = false;
-            if (const NodePtr use = findStaleUse(body, variable, isSet))
-                return Refusal{use->range,
-                               fmt::format("'{}' is carried from one iteration to the next", variable->name)};
-        }
         for (const NodePtr& piece : m_once) {
             if (std::optional<Refusal> refusal = checkLocalsOf(piece))
                 return *refusal;
@@ -184,8 +90,7 @@ private:
     {
         for (const Variable* variable : outerAssignments(piece)) {
             for (auto later = std::ranges::find(m_pieces, piece) + 1; later != m_pieces.end(); ++later) {
-                bool isSet = false;
-                if (const NodePtr use = findStaleUse(*later, variable, isSet))
+                if (const NodePtr use = findCarriedUse(*later, variable))
                     return Refusal{use->range, fmt::format("'{}' is used after the code that sets it", variable->name)};
             }
         }

@@ -1,11 +1,15 @@
 #include "Overlap.h"
 
+#include "Footprint.h"
+#include "LaunchConditions.h"
+#include "LauncherHelpers.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/HostFlow.h"
 #include "analysis/ir/Printer.h"
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <utility>
 
 namespace heddle {
 
@@ -18,13 +22,36 @@ const Variable* allocationOf(const Draft& draft, const Root& root)
     return root.variable->type->isPointer() ? ownAllocationOf(*draft.site, draft.site->argument(index)) : nullptr;
 }
 
-NodePtr pointerOf(const Root& root)
+/// Null where no pair of the roots, of which the first are written, could be told apart by their footprints.
+NodePtr footprintGuard(Draft& draft, const KernelFacts& facts, const std::vector<Root>& roots, size_t writtenCount)
 {
-    for (const Field& scalar : scalarsOf(*root.variable->type)) {
-        if (scalar.offset == root.memberOffset && scalar.type->isPointer() && !scalar.name.empty())
-            return build::member(build::use(root.variable), {scalar.name.substr(1), scalar.offset, scalar.type});
+    const Refusable<LaunchSymbols> symbols = launchSymbolsOf(draft, facts);
+    if (!symbols)
+        return nullptr;
+    std::vector<NodePtr> entries;
+    Conditions conditions;
+    size_t boundedCount = 0;
+    for (const Root& root : roots) {
+        if (entries.size() == writtenCount && boundedCount == 0)
+            return nullptr;
+        std::vector<NodePtr> parts{pointerOf(root)};
+        if (const std::optional<Footprint> footprint = footprintOf(root, draft, facts, *symbols)) {
+            parts.push_back(realExpressionOf(footprint->elements, *symbols));
+            conditions = *both(conditions, footprint->conditions);
+            ++boundedCount;
+        }
+        entries.push_back(build::aggregate(nullptr, parts));
     }
-    return build::use(root.variable);
+    if (boundedCount < 2)
+        return nullptr;
+
+    NodePtr areValid = build::constant("true", 1, types::boolean());
+    if (const NodePtr tests = build::chain("&&", testsOf(conditions, *symbols))) {
+        areValid = build::use(build::variable(draft.freshName("areCountsValid"), types::boolean()));
+        draft.extras.values.push_back({areValid->variable, tests});
+    }
+    return helperCall(*draft.program, LauncherHelper::SeparateFootprints,
+                      {build::literal(int64_t(writtenCount)), build::aggregate(nullptr, entries), areValid});
 }
 
 } // namespace
@@ -53,6 +80,9 @@ std::optional<Refusal> overlapObstacle(const Draft& draft, const KernelFacts& fa
 
 void requireNoOverlap(Draft& draft, const KernelFacts& facts)
 {
+    // No rewrite lets a kernel touch more than it did, so the first guard serves all later ones.
+    if (std::exchange(draft.extras.isOverlapExcluded, true))
+        return;
     std::vector<Root> roots = facts.argumentRoots();
     std::ranges::stable_sort(roots, {}, [&](const Root& root) { return std::pair(!facts.isWritten(root), root.name); });
     const auto writtenCount =
@@ -68,37 +98,12 @@ void requireNoOverlap(Draft& draft, const KernelFacts& facts)
     }
     if (isProved)
         return;
+    if (const NodePtr guard = footprintGuard(draft, facts, roots, writtenCount))
+        return draft.require(guard);
     std::vector<NodePtr> pointers;
     std::ranges::transform(roots, std::back_inserter(pointers), pointerOf);
-    draft.require(build::call(std::string(separateAllocations), types::boolean(),
-                              {build::literal(int64_t(writtenCount)), build::aggregate(nullptr, pointers)}));
-}
-
-std::string separateAllocationsSource(const std::string& name)
-{
-    return replacedAll(R"(// Whether each of the first `writtenCount` pointers has its allocation to itself.
-template <int pointerCount>
-static bool NAME(int writtenCount, const void *const (&pointers)[pointerCount])
-{
-    typedef int (*RangeQuery)(unsigned long long *, size_t *, unsigned long long);
-    static const RangeQuery queryRange = [] {
-        void *entry = nullptr;
-        cudaGetDriverEntryPointByVersion("cuMemGetAddressRange", &entry, 12000, cudaEnableDefault);
-        return (RangeQuery)entry;
-    }();
-    unsigned long long bases[pointerCount] = {};
-    for (int next = 0; next < pointerCount; next++) {
-        if (!pointers[next])
-            continue;
-        if (!queryRange || queryRange(&bases[next], nullptr, (unsigned long long)pointers[next]) != 0)
-            return false;
-        for (int earlier = 0; earlier < next && earlier < writtenCount; earlier++)
-            if (bases[earlier] == bases[next])
-                return false;
-    }
-    return true;
-})",
-                       "NAME", name);
+    draft.require(helperCall(*draft.program, LauncherHelper::SeparateAllocations,
+                             {build::literal(int64_t(writtenCount)), build::aggregate(nullptr, pointers)}));
 }
 
 } // namespace heddle

@@ -287,7 +287,7 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
         draft.body = replaceTopDown(draft.body,
                                     [&](const NodePtr& node) { return node == array.declaration ? padded : nullptr; });
     }
-    requireConditions(draft, facts, conditions, padding.symbols);
+    requireConditions(draft, conditions, padding.symbols);
     draft.changes.emplace_back("shared rows padded against bank conflicts");
     return draft;
 }

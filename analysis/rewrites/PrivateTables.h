@@ -6,11 +6,13 @@ namespace heddle {
 
 struct Draft;
 
-/// An array of counters whose first entries each block adds up for itself.
+/// An array of counters or sums whose first entries each block adds up for itself.
 struct PrivateTable {
     Root root;
     int64_t entries = 0;
     std::set<int> additions; ///< the ids of the calls to atomicAdd
+    bool hasFixedType = true; ///< no other build changes it, so the copy may name it
+    bool isIndexed = false; ///< else it is one total, which each thread first adds up in a register
 };
 
 /// `i` of `atomicAdd(&a[i], ...)` or `atomicAdd(a + i, ...)`; null for `atomicAdd(a, ...)`.

@@ -1,5 +1,6 @@
 #include "TunedKernel.h"
 
+#include "LauncherHelpers.h"
 #include "analysis/ir/DeviceSource.h"
 #include "analysis/ir/Printer.h"
 
@@ -12,6 +13,19 @@ namespace {
 
 // 255 registers for each of this many threads always fit a multiprocessor, so smaller blocks need no bound.
 constexpr uint64_t threadsThatAlwaysFit = 256;
+
+/// A statement that is taken out leaves its indentation behind.
+std::string withoutEmptiedLines(std::string_view text)
+{
+    std::string result;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+        if (!trimmed(line).empty() || line.find_first_of(" \t") == std::string_view::npos)
+            result += line;
+        text.remove_prefix(line.size());
+    }
+    return result;
+}
 
 } // namespace
 
@@ -43,8 +57,10 @@ std::vector<TextEdit> kernelEdits(const Draft& draft, const std::string& name)
             edits.push_back({parameter->nameRange.begin, parameter->nameRange.begin, "__restrict__ "});
     }
     const SourceRange& braces = kernel.body->range;
-    if (real.body != print(kernel.body))
-        edits.push_back({braces.begin, braces.end, indented(real.body, braces.file->indentationAt(braces.begin))});
+    const bool hasLostStatements = std::ranges::any_of(draft.extras.isExtentReplaced, std::identity());
+    const std::string body = hasLostStatements ? withoutEmptiedLines(real.body) : real.body;
+    if (body != print(kernel.body))
+        edits.push_back({braces.begin, braces.end, indented(body, braces.file->indentationAt(braces.begin))});
     return edits;
 }
 
@@ -76,7 +92,9 @@ DeviceUnit draftUnit(const Draft& draft, FileEdits edits)
         fmt::format("\n{}\n{}", fmt::join(draft.real->helpers, "\n"), kernelDefinition(draft, name));
     edits[kernel.range.file].push_back({kernel.range.end, kernel.range.end, added});
     edits[kernel.range.file].push_back({kernel.body->range.begin, kernel.body->range.end, ";"});
-    return {deviceSource(*draft.program, kernel, edits), kernel.scope + name + kernel.templateArgumentList()};
+    const bool readsTables = helpersOf(draft).contains(LauncherHelper::FillTable);
+    const std::string tables = readsTables ? tableMemoryDefinition(*draft.program) + "\n" : "";
+    return {tables + deviceSource(*draft.program, kernel, edits), kernel.scope + name + kernel.templateArgumentList()};
 }
 
 } // namespace heddle
