@@ -85,6 +85,15 @@ std::span<char> Arena::variable(const std::string& symbol) const
                                     : std::span(m_working.get() + found->offset, found->region.bytes);
 }
 
+std::span<char> Arena::restOfRegion(uint64_t address) const
+{
+    const auto found =
+        std::ranges::find_if(m_regions, [&](const Placed& placed) { return placed.region.holds(address); });
+    if (found == m_regions.end())
+        return {};
+    return std::span(m_working.get() + found->offset, found->region.bytes).subspan(address - found->region.address);
+}
+
 void Arena::restoreAll()
 {
     require(cudaMemcpyAsync(m_working.get(), m_pristine.get(), m_bytes, cudaMemcpyDeviceToDevice));
@@ -150,8 +159,8 @@ std::vector<Outcome::OfRegion> Arena::describe(const ToolKernels& tools, bool in
     for (size_t index = 0; index < regions.size(); ++index) {
         const Tally& after = results[regions.size() + index];
         const bool isChanged = after.hash != results[index].hash;
-        regions[index] = {after.hash,     isChanged,      after.distance, regions[index].floatCount,
-                          after.nanCount, after.zeroCount};
+        regions[index] = {after.hash,     isChanged,       after.distance, regions[index].floatCount,
+                          after.nanCount, after.zeroCount, after.magnitude};
         m_regions[index].isEverChanged = m_regions[index].isEverChanged || isChanged;
     }
     return regions;

@@ -17,6 +17,8 @@ public:
     void relocate(std::string& bytes) const;
     /// The working copy of a device variable; empty if the snapshot lacks it.
     std::span<char> variable(const std::string& symbol) const;
+    /// The working copy of a region, from an address of the program's on; empty if no region holds that.
+    std::span<char> restOfRegion(uint64_t address) const;
 
     void restoreAll();
     /// Restores the regions that any launch has been seen to change.

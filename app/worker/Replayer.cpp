@@ -18,6 +18,7 @@ Acknowledged Replayer::serve(const LoadKernel& request)
     cudaLibrary_t library = nullptr;
     Kernel kernel{request};
     require(cudaLibraryLoadData(&library, request.image.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    kernel.library = library;
     require(cudaLibraryGetKernel(&kernel.handle, library, request.symbol.c_str()));
     // This loads the code now, outside any timed launch.
     cudaFuncAttributes attributes{};
@@ -110,12 +111,30 @@ void Replayer::setStage(const Kernel& kernel)
         m_tools.flushCache();
 }
 
+Replayer::Copy Replayer::copyFor(const Fill& fill, const Kernel& kernel) const
+{
+    void* variable = nullptr;
+    size_t variableBytes = 0;
+    require(cudaLibraryGetGlobal(&variable, &variableBytes, kernel.library, fill.symbol.c_str()));
+    const std::span<char> source = m_arena->restOfRegion(fill.source);
+    if (source.empty() || fill.offset + fill.bytes > variableBytes)
+        throw CudaError("its table cannot be copied to " + fill.symbol);
+    return {static_cast<char*>(variable) + fill.offset, source.first(std::min<size_t>(fill.bytes, source.size()))};
+}
+
 std::function<void()> Replayer::launcherOf(const Launch& launch) const
 {
     Launch moved = launch;
     for (std::string& value : moved.arguments)
         m_arena->relocate(value);
-    return [handle = m_kernels.at(launch.kernel).handle, moved = std::move(moved)]() mutable {
+    const Kernel& kernel = m_kernels.at(launch.kernel);
+    std::vector<Copy> copies;
+    copies.reserve(launch.fills.size());
+    for (const Fill& fill : launch.fills)
+        copies.push_back(copyFor(fill, kernel));
+    return [handle = kernel.handle, moved = std::move(moved), copies = std::move(copies)]() mutable {
+        for (const Copy& copy : copies)
+            require(cudaMemcpyAsync(copy.to, copy.from.data(), copy.from.size(), cudaMemcpyDeviceToDevice));
         std::vector<void*> arguments;
         arguments.reserve(moved.arguments.size());
         for (std::string& value : moved.arguments)

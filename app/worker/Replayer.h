@@ -23,16 +23,23 @@ private:
     };
     struct Kernel {
         LoadKernel origin;
+        cudaLibrary_t library = nullptr;
         cudaKernel_t handle = nullptr;
         std::vector<DeviceVariable> variables;
     };
 
+    struct Copy {
+        char* to = nullptr;
+        std::span<char> from;
+    };
+
+    Copy copyFor(const Fill& fill, const Kernel& kernel) const;
     void prepare(bool perturbs);
     /// Returns the launch's time in milliseconds.
     double run(const Launch& launch);
     /// Gives the kernel its variables, and the cache its state.
     void setStage(const Kernel& kernel);
-    /// A call that queues the launch and nothing else.
+    /// A call that queues the launch with its fills, and nothing else.
     std::function<void()> launcherOf(const Launch& launch) const;
     void copyVariables(const Kernel& kernel, bool intoKernel);
 

@@ -12,7 +12,7 @@ constexpr unsigned blocksPerMultiprocessor = 8;
 
 constexpr const char* toolSource = R"(
 typedef unsigned long long Word;
-struct Tally { Word hash, nanCount, zeroCount, distance; };
+struct Tally { Word hash, nanCount, zeroCount, distance, magnitude; };
 struct Numbers { char* first; Word count, stride; unsigned bytes; };
 #define FOR_EACH(i, count) \
     for (Word i = blockIdx.x * Word(blockDim.x) + threadIdx.x; i < (count); i += Word(gridDim.x) * blockDim.x)
@@ -66,7 +66,7 @@ extern "C" __global__ void perturb(Numbers numbers, Word salt)
 extern "C" __global__ void inspect(Numbers numbers, long long referenceOffset, Tally* tally)
 {
     Word nans = 0, zeros = 0;
-    double distance = 0;
+    double distance = 0, magnitude = 0;
     FOR_EACH(i, numbers.count) {
         const char* place = numbers.first + i * numbers.stride;
         const double value = numberAt(place, numbers.bytes);
@@ -74,11 +74,15 @@ extern "C" __global__ void inspect(Numbers numbers, long long referenceOffset, T
         nans += isnan(value);
         zeros += value == 0;
         distance = fmax(distance, isnan(value) != isnan(reference) ? 1e300 : fabs(value - reference));
+        if (value != reference && isfinite(reference))
+            magnitude = fmax(magnitude, fabs(reference));
     }
     addUp(&tally->nanCount, nans);
     addUp(&tally->zeroCount, zeros);
     if (distance > 0) // Positive doubles sort as their bits do.
         atomicMax(&tally->distance, Word(__double_as_longlong(distance)));
+    if (magnitude > 0)
+        atomicMax(&tally->magnitude, Word(__double_as_longlong(magnitude)));
 }
 
 extern "C" __global__ void flush(ulonglong2* zeros, Word bytes)

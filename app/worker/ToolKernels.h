@@ -17,6 +17,7 @@ public:
         uint64_t nanCount = 0;
         uint64_t zeroCount = 0;
         double distance = 0;
+        double magnitude = 0;
     };
 
     /// Floating-point numbers in device memory.
@@ -33,7 +34,8 @@ public:
     void hash(const char* memory, uint64_t bytes, Tally* tally) const;
     /// With one salt, the same numbers always change in the same way.
     void perturb(Numbers numbers, uint64_t salt) const;
-    /// Counts NaNs and zeros, and finds the largest difference from the numbers `referenceOffset` bytes on.
+    /// Counts NaNs and zeros, and finds the largest difference from the numbers `referenceOffset` bytes on,
+    /// and the largest of those that differ.
     void inspect(Numbers numbers, int64_t referenceOffset, Tally* tally) const;
     /// Fills L2 with unchanged lines of other memory.
     void flushCache();

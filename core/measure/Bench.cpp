@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
+#include <limits>
 
 namespace heddle {
 
@@ -31,6 +32,21 @@ Rejection rejectionFor(const WorkerFailure& failure)
 }
 
 } // namespace
+
+Launch replayOf(uint32_t kernel, const LaunchValues& values, uint32_t sharedBytes)
+{
+    Launch launch{kernel, values.grid, values.block, sharedBytes, values.arguments};
+    for (const TableCopy& table : values.tables)
+        launch.fills.push_back({table.symbol, table.offset, table.source, table.bytes});
+    return launch;
+}
+
+double relativeErrorOf(const Outcome::OfRegion& region)
+{
+    if (region.distance == 0)
+        return 0;
+    return region.magnitude > 0 ? region.distance / region.magnitude : std::numeric_limits<double>::infinity();
+}
 
 bool hasFloatingAtomics(const Function& kernel)
 {
@@ -171,8 +187,7 @@ Launch Bench::replayOf(const Variant& variant, Trial trial)
     const std::optional<LaunchValues> values = launchOf(variant.draft, trial);
     if (!values)
         return replayOf(m_original, trial);
-    return {m_device.idOf(variant.binary, m_variables), values->grid, values->block, snapshot().sharedBytes,
-            values->arguments};
+    return heddle::replayOf(m_device.idOf(variant.binary, m_variables), *values, snapshot().sharedBytes);
 }
 
 Worker::Seconds Bench::deadlineFor(size_t launches) const
@@ -188,23 +203,50 @@ Result<double, Rejection> Bench::check(const Variant& variant, Trial trial)
         return 0.0;
     const std::vector<double>& tolerances = expected->second.tolerances;
     Check request{.launch = replayOf(variant, trial), .perturbs = trial != Trial::Captured};
-    if (std::ranges::any_of(tolerances, [](double tolerance) { return tolerance > 0; }))
+    if (variant.draft.isReordered || std::ranges::any_of(tolerances, [](double tolerance) { return tolerance > 0; }))
         request.reference = replayOf(m_original, trial);
 
     m_device.use(m_load);
     const auto outcome = m_device.check(request, deadlineFor(request.reference ? 2 : 1));
     if (!outcome)
         return rejectionFor(outcome.error());
-    for (size_t index = 0; index < tolerances.size(); ++index) {
-        const Outcome::OfRegion& region = outcome->regions[index];
-        const bool agrees = tolerances[index] > 0 ? region.distance <= tolerances[index]
-                                                  : region.hash == expected->second.outcome.regions[index].hash;
-        if (!agrees)
-            return Rejection{
-                Verdict::Wrong,
-                fmt::format("its results differ on the {} data", trial == Trial::Captured ? "captured" : "perturbed")};
-    }
+    if (std::optional<Rejection> rejection = compare(variant, *outcome, trial))
+        return *rejection;
     return outcome->ms;
+}
+
+std::optional<Rejection> Bench::compare(const Variant& variant, const Outcome& outcome, Trial trial)
+{
+    const Expectation& expected = m_expected.at(trial);
+    const char* const data = trial == Trial::Captured ? "captured" : "perturbed";
+    for (size_t index = 0; index < expected.tolerances.size(); ++index) {
+        const Outcome::OfRegion& region = outcome.regions[index];
+        const Outcome::OfRegion& original = expected.outcome.regions[index];
+        const double tolerance = expected.tolerances[index];
+        const bool agrees = tolerance > 0 ? region.distance <= tolerance : region.hash == original.hash;
+        // Only results that are all numbers may differ, and what the original leaves alone is no result.
+        if (!variant.draft.isReordered || !original.isChanged || !holdsOnlyFloats(index)) {
+            if (agrees)
+                continue;
+            return Rejection{Verdict::Wrong, fmt::format("its results differ on the {} data", data)};
+        }
+        const double error = heddle::relativeErrorOf(region);
+        const auto isSingle = [&](const FloatField& field) { return field.region == index && field.bytes == 4; };
+        const double allowed = std::ranges::any_of(m_load.floats, isSingle) ? allowedSingleError : allowedDoubleError;
+        m_relativeErrors[variant.binary] = std::max(relativeErrorOf(variant), error);
+        if (!agrees && error > allowed) {
+            return Rejection{Verdict::Wrong,
+                             fmt::format("its relative error on the {} data is {:.2g}, and {:.2g} is allowed", data,
+                                         error, allowed)};
+        }
+    }
+    return std::nullopt;
+}
+
+double Bench::relativeErrorOf(const Variant& variant) const
+{
+    const auto found = m_relativeErrors.find(variant.binary);
+    return found == m_relativeErrors.end() ? 0 : found->second;
 }
 
 Result<Timings, Rejection> Bench::time(const std::vector<const Variant*>& variants, uint32_t rounds, Trial trial)

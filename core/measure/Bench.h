@@ -9,6 +9,11 @@ namespace heddle {
 /// Launches that take longer than this are repeated less often.
 constexpr double longLaunchMs = 50;
 
+/// How far a reordered variant's results may lie from the original's, as a share of the largest that differs in their
+/// array. These are about the errors of adding ten million numbers in a row.
+constexpr double allowedSingleError = 1e-3;
+constexpr double allowedDoubleError = 1e-11;
+
 /// Why a variant is out.
 struct Rejection {
     Verdict verdict = Verdict::Wrong;
@@ -41,6 +46,8 @@ public:
     std::optional<LaunchValues> launchOf(const Draft& draft, Trial trial = Trial::Captured) const;
     /// Gives the launch's time in milliseconds. A trial that the original itself fails passes without a run.
     Result<double, Rejection> check(const Variant& variant, Trial trial);
+    /// The largest relative error that checks of a reordered variant have shown; 0 for any other variant.
+    double relativeErrorOf(const Variant& variant) const;
     /// Interleaves the variants, which must have passed a check.
     Result<Timings, Rejection> time(const std::vector<const Variant*>& variants, uint32_t rounds,
                                     Trial trial = Trial::Captured);
@@ -59,6 +66,7 @@ private:
 
     Result<Expectation> expectationFor(Trial trial);
     bool holdsOnlyFloats(size_t region) const;
+    std::optional<Rejection> compare(const Variant& variant, const Outcome& outcome, Trial trial);
     void noteWeakResults(const Outcome& outcome);
     Launch replayOf(const Variant& variant, Trial trial);
     Worker::Seconds deadlineFor(size_t launches) const;
@@ -70,8 +78,15 @@ private:
     double m_kernelTimeoutSeconds;
     double m_originalMs = 0;
     std::map<Trial, Expectation> m_expected;
+    std::map<std::shared_ptr<const Binary>, double> m_relativeErrors;
     std::vector<std::string> m_notes;
 };
+
+/// The request that makes the worker launch a loaded kernel with these values.
+Launch replayOf(uint32_t kernel, const LaunchValues& values, uint32_t sharedBytes);
+
+/// How far results lie from their reference, as a share of the largest that differs. Infinite where that is 0.
+double relativeErrorOf(const Outcome::OfRegion& region);
 
 /// Whether the order in which the kernel's threads run can change its rounding.
 bool hasFloatingAtomics(const Function& kernel);

@@ -53,7 +53,8 @@ SiteProfile SiteProfiler::profile(const Target& target)
     ReplayDevice device(m_captured.toolchain(), m_captured.runsCubins(), m_stop);
     Bench bench(device, *original, builder.variables(), snapshot, m_captured.gpu(), m_options.kernelTimeoutSeconds);
     site.isCacheWarm = bench.isCacheWarm();
-    std::vector<Subject> subjects{{"", *original, {snapshot.grid, snapshot.block, snapshot.arguments}}};
+    std::vector<Subject> subjects;
+    subjects.push_back({"", *original, {snapshot.grid, snapshot.block, snapshot.arguments}});
     if (!m_options.plan.empty()) {
         if (const Result<Subject> variant = checkedVariant(builder, bench))
             subjects.push_back(*variant);
@@ -66,8 +67,8 @@ SiteProfile SiteProfiler::profile(const Target& target)
     std::vector<Launch> launches;
     launches.reserve(subjects.size());
     for (const Subject& subject : subjects)
-        launches.push_back({device.idOf(subject.variant.binary, builder.variables()), subject.values.grid,
-                            subject.values.block, snapshot.sharedBytes, subject.values.arguments});
+        launches.push_back(
+            replayOf(device.idOf(subject.variant.binary, builder.variables()), subject.values, snapshot.sharedBytes));
     const LoadSnapshot load{.snapshot = snapshot, .flushesCache = !site.isCacheWarm};
     device.use(load);
     const Result<Timings, WorkerFailure> timings = time(device, launches);

@@ -22,7 +22,7 @@ RunComparison replayOnly(const std::string& reason)
 } // namespace
 
 RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported,
-                          const std::function<Result<ProgramRun>()>& rerunOriginal)
+                          const std::function<Result<ProgramRun>()>& rerunOriginal, bool isReordered)
 {
     // What a program prints often holds its own timings, so it counts only where there is nothing better.
     const std::multiset<uint64_t> reads = readsOf(original);
@@ -32,6 +32,8 @@ RunComparison compareRuns(const ProgramRun& original, const ProgramRun& exported
         return {FinalCheck::Same, "The export was built and run: the host read the same bits from the device."};
     if (reads.empty() && original.outputHash == exported.outputHash)
         return {FinalCheck::Same, "The export was built and run: it printed the same."};
+    if (isReordered)
+        return replayOnly("reordered sums change the bits that the host reads");
 
     const Result<ProgramRun> again = rerunOriginal();
     if (!again)

@@ -11,7 +11,7 @@
 /// MessageHeader and then a WorkerRequest or a WorkerReply.
 namespace heddle {
 
-constexpr uint32_t protocolVersion = 2;
+constexpr uint32_t protocolVersion = 3;
 constexpr uint32_t maxMessageBytes = uint32_t{1} << 30;
 
 struct MessageHeader {
@@ -107,14 +107,25 @@ struct LoadKernel {
     void serialize(auto& archive) { archive(id, image, symbol, variables); }
 };
 
+/// A copy into a variable of the kernel's image. It ends early where the source's region does.
+struct Fill {
+    std::string symbol;
+    uint64_t offset = 0;
+    uint64_t source = 0; ///< as the program had it
+    uint64_t bytes = 0;
+
+    void serialize(auto& archive) { archive(symbol, offset, source, bytes); }
+};
+
 struct Launch {
     uint32_t kernel = 0;
     Dim3 grid{};
     Dim3 block{};
     uint32_t sharedBytes = 0;
     std::vector<std::string> arguments; ///< with pointers as the program had them
+    std::vector<Fill> fills; ///< made before each run, and timed with it
 
-    void serialize(auto& archive) { archive(kernel, grid, block, sharedBytes, arguments); }
+    void serialize(auto& archive) { archive(kernel, grid, block, sharedBytes, arguments, fills); }
 };
 
 struct Outcome {
@@ -125,8 +136,12 @@ struct Outcome {
         uint64_t floatCount = 0;
         uint64_t nanCount = 0;
         uint64_t zeroCount = 0;
+        double magnitude = 0; ///< the largest of the reference's finite numbers from which one of its own differs
 
-        void serialize(auto& archive) { archive(hash, isChanged, distance, floatCount, nanCount, zeroCount); }
+        void serialize(auto& archive)
+        {
+            archive(hash, isChanged, distance, floatCount, nanCount, zeroCount, magnitude);
+        }
     };
     std::vector<OfRegion> regions;
     double ms = 0;
