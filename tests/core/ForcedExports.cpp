@@ -31,11 +31,18 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
                                    "launch-shape=1024",
                                    "restrict,accumulator,unroll,launch-shape",
                                    "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
-                                   "specialise,pad,restrict,accumulator,private-atomics,coarsen,merge-threads",
+                                   "specialise,pad,restrict,accumulator,constant,private-atomics,coarsen,merge-threads",
                                    "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8,launch-bounds",
                                    "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
-    for (const Rewrite* rewrite : allRewrites())
-        plans.emplace_back(rewrite->id);
+    // Reordering keeps the bits only where no sum is ever rounded, which such a program says of itself.
+    const bool hasExactSums = project.text.find("// sums: exact") != std::string::npos;
+    if (hasExactSums)
+        plans.insert(plans.end(),
+                     {"accumulator,split-sum=8,unroll=2", "loop-to-grid,private-atomics,private-sums=32,coarsen"});
+    for (const Rewrite* rewrite : allRewrites()) {
+        if (hasExactSums || !rewrite->reorders)
+            plans.emplace_back(rewrite->id);
+    }
     CompilePool pool(toolchain, project, architecture, {});
     std::vector<Rewritten> exports;
     for (const std::string& plan : plans) {

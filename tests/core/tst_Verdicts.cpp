@@ -1,3 +1,4 @@
+#include "core/measure/Bench.h"
 #include "core/measure/Statistics.h"
 #include "core/search/FinalRun.h"
 
@@ -80,6 +81,20 @@ private slots:
             return runOf(rerun);
         };
         QTEST(compareRuns(runOf(original), runOf(exported), runAgain).check, "check");
+    }
+
+    void reorderedRunsMayDiffer()
+    {
+        const auto steady = []() -> Result<ProgramRun> { return runOf("ab/"); };
+        QCOMPARE(compareRuns(runOf("ab/"), runOf("ab/"), steady, true).check, FinalCheck::Same);
+        QCOMPARE(compareRuns(runOf("ab/"), runOf("ax/"), steady, true).check, FinalCheck::ReplayOnly);
+    }
+
+    void errorsAreRelativeToWhatDiffers()
+    {
+        QCOMPARE(relativeErrorOf({}), 0.0);
+        QCOMPARE(relativeErrorOf({.distance = 0.5, .magnitude = 1000}), 5e-4);
+        QVERIFY(relativeErrorOf({.distance = 1e-30, .magnitude = 0}) > allowedSingleError);
     }
 };
 

@@ -14,10 +14,12 @@ std::string positionOn(char axis, Dice& dice)
     return fmt::format(fmt::runtime(form), axis);
 }
 
-std::string workOfCell(Dice& dice)
+std::string workOfCell(Dice& dice, const std::string& cell = "(z * @ny + y) * @nx + x")
 {
     RandomCode code(dice);
-    std::string text = "int cell = (z * @ny + y) * @nx + x;\n";
+    std::string text = "int cell = " + cell + ";\n";
+    if (dice.chance(12))
+        return fmt::format("{}{}\n{}", text, exactSumsMark, code.exactSums());
     if (dice.chance(25)) {
         text += code.statements(dice.below(2));
         text += code.rowLoop();
@@ -38,11 +40,15 @@ RandomKernel flatKernel(Dice& dice)
 {
     RandomKernel kernel{.axisCount = 2, .block = dice.oneOf({"32", "48", "128"})};
     const std::string position = positionOn('x', dice);
-    const std::string work = "int x = t % @nx, y = t / @nx, z = 0;\n" + workOfCell(dice);
-    if (dice.chance(50)) {
+    const std::string work = "int x = t % @nx, y = t / @nx, z = 0;\n" + workOfCell(dice, "t");
+    if (dice.chance(70)) {
         kernel.grid = dice.oneOf({"1", "3"});
-        kernel.body =
-            fmt::format("for (int t = {}; t < @cells; t += gridDim.x * blockDim.x) {{\n{}}}\n", position, work);
+        const std::string form =
+            dice.oneOf({"for (int t = {0}; t < @cells; t += gridDim.x * blockDim.x) {{\n{1}}}\n",
+                        "int first = {0};\nint stride = blockDim.x * gridDim.x;\n"
+                        "for (int t = first + 1; t <= @cells - 1; t += stride) {{\n{1}}}\n",
+                        "int t = {0};\nwhile (t < @cells) {{\n{1}t += gridDim.x * blockDim.x;\n}}\n"});
+        kernel.body = fmt::format(fmt::runtime(form), position, work);
     } else {
         kernel.grid = "(cells + block.x - 1) / block.x";
         kernel.body = fmt::format("int t = {};\nif (t >= @cells) return;\n{}", position, work);
@@ -63,8 +69,8 @@ RandomKernel blockPerRowKernel(Dice& dice)
 
 RandomKernel independentKernel(Dice& dice)
 {
-    if (dice.chance(18))
-        return dice.chance(70) ? flatKernel(dice) : blockPerRowKernel(dice);
+    if (dice.chance(24))
+        return dice.chance(78) ? flatKernel(dice) : blockPerRowKernel(dice);
 
     RandomKernel kernel{.axisCount = dice.oneOf<int>({1, 1, 2, 2, 2, 3}), .needsWholeBlocks = dice.chance(12)};
     std::string hardware = std::string("xyz").substr(0, kernel.axisCount);

@@ -154,6 +154,29 @@ std::string RandomCode::rowLoop()
     return fmt::format("for (int {}) {{\n{}}}\n", header, body);
 }
 
+// The inputs are multiples of 2^-23 below 1, so small multiples of 2^-20 add to them exactly.
+std::string RandomCode::exactSums()
+{
+    const auto term = [&] { return "(REAL)(" + integer() + ") / (1 << 20)"; };
+    std::string text = "REAL total = " + m_dice.oneOf({"0", "@a[cell]"}) + ";\n";
+    for (int loops = m_dice.between(1, 2); loops > 0; --loops) {
+        const Counter counter = newCounter(false);
+        const std::string header = loopHeader(counter);
+        const std::string test = m_dice.chance(30) ? "if (" + integer() + " != 1) " : "";
+        m_counters.push_back(counter);
+        const std::string update = m_dice.oneOf({"total += ", "total -= ", "total = total + "}) + term();
+        text += fmt::format("{}for (int {}) {{\nif (@keys[(cell + {}) % @cells] > 99) {};\n}}\n", test, header,
+                            counter.name, update);
+        m_counters.pop_back();
+    }
+    text += m_cell + m_dice.oneOf({" = total;\n", " += total;\n"});
+    if (m_dice.chance(50)) {
+        const std::string entry = m_dice.oneOf({"@rows", "&@rows[@keys[cell] % 4]", "@rows + cell"});
+        text += fmt::format("atomicAdd({}, {});\n", entry, term());
+    }
+    return text;
+}
+
 std::string RandomCode::idiom()
 {
     // {0} is a new name, {1} a value, {2} the thread's element, {3} a condition and {4} a small integer.

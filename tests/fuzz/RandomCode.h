@@ -22,6 +22,8 @@ public:
     std::string statements(int count);
     /// A loop along the thread's row, whose iterations are often independent.
     std::string rowLoop();
+    /// Sums and floating-point atomics that are never rounded, so that their order does not matter.
+    std::string exactSums();
     std::string real(int depth = 2);
     /// A `for` header that runs equally often in all threads. Its counter is in use until endLoop().
     std::string beginUniformLoop();

@@ -6,6 +6,9 @@
 
 namespace heddle::test {
 
+/// A kernel with this comment gives the same bits when its sums are reordered.
+constexpr std::string_view exactSumsMark = "// sums: exact";
+
 /// A race-free kernel's body in the notation of RandomCode, and the launch that it needs.
 struct RandomKernel {
     std::string body;

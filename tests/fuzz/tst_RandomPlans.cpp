@@ -3,6 +3,7 @@
 //   HEDDLE_FUZZ_SEED=5000 HEDDLE_FUZZ_COUNT=10000 tst_RandomPlans    a long run, over the kernels from that seed on
 
 #include "Dice.h"
+#include "RandomKernel.h"
 #include "RandomProgram.h"
 #include "analysis/rewrites/Export.h"
 #include "analysis/rewrites/Plan.h"
@@ -33,8 +34,9 @@ Plan randomPlan(const Program& program, const LaunchSite& site, int seed, int ro
     Dice dice(~uint64_t(seed * plansPerKernel + round));
     Plan plan;
     Draft draft(program, site);
+    const bool mayReorder = site.kernel->range.text().find(exactSumsMark) != std::string_view::npos;
     for (const Rewrite* rewrite : allRewrites()) {
-        if (!dice.chance(35 + 25 * round))
+        if (!dice.chance(35 + 25 * round) || (rewrite->reorders && !mayReorder))
             continue;
         const Refusable<Offer> offer = offerOf(*rewrite, draft);
         if (!offer)

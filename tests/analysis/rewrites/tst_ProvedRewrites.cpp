@@ -1,68 +1,7 @@
-#include "analysis/ir/Printer.h"
-#include "analysis/rewrites/Plan.h"
-#include "tests/support/Fixtures.h"
-
-#include <QTest>
-
-#include <fmt/format.h>
+#include "RewriteRows.h"
 
 using namespace heddle;
-
-namespace {
-
-/// The rewritten body and its guards, or `refused: ` and the reason.
-QString outcomeOf(const Rewrite& rewrite, const QString& body)
-{
-    const ProgramPtr program = test::parse(fmt::format(R"(
-#define TILE 32
-#define AT(r, c) a[(r) * TILE + (c)]
-#define COUNT(array) (sizeof(array) / 4)
-__device__ void clear(float *row) {{ row[40] = 0; }}
-__global__ void kernel(float *a, const float *b, const int *at, int n, int m, int pitch, size_t count)
-{{
-    int i = blockIdx.x * blockDim.x + threadIdx.x, x = threadIdx.x;
-    {}
-}}
-void run(float *a, int *at, dim3 shape, int n) {{ kernel<<<shape, shape>>>(a, a, at, n, n, n, n); }})",
-                                                       body.toStdString()));
-    if (!program->errors.empty())
-        return QString::fromStdString(program->errors.front().message);
-    const Refusable<Draft> draft = applyStep(Draft(*program, program->sites.front()), {&rewrite, ""});
-    if (!draft)
-        return QString::fromStdString("refused: " + draft.error().reason);
-    std::string text = describe(draft->body);
-    for (const NodePtr& guard : draft->guards)
-        text += "\n" + describe(guard);
-    return QString::fromStdString(text);
-}
-
-void addColumns()
-{
-    QTest::addColumn<QString>("body");
-    QTest::addColumn<bool>("isAccepted");
-    QTest::addColumn<QString>("expected");
-}
-
-void accepts(const char* name, const QString& body, const QString& expected)
-{
-    QTest::newRow(name) << body << true << expected;
-}
-
-void refuses(const char* name, const QString& body, const QString& reason)
-{
-    QTest::newRow(name) << body << false << reason;
-}
-
-void checkRow(const Rewrite& rewrite)
-{
-    QFETCH(const QString, body);
-    QFETCH(const bool, isAccepted);
-    QFETCH(const QString, expected);
-    const QString outcome = outcomeOf(rewrite, body);
-    QVERIFY2(outcome.startsWith("refused") != isAccepted && outcome.contains(expected), qPrintable(outcome));
-}
-
-} // namespace
+using namespace heddle::test;
 
 class TestProvedRewrites : public QObject {
     Q_OBJECT
@@ -87,7 +26,11 @@ private slots:
                 " for (int k = 0; k < m; k++) a[i * n + j] += b[k]; a[j * n + i] = a[i * n + j]; } }",
                 "threadIdx.y == 0");
         accepts("pitch", loop + "for (int k = 0; k < m; k++) a[(i * n + j) * pitch + k] = 0;", "m <= pitch");
-        accepts("number in a macro", loop + "AT(j, i) = 0;", "TILE == 32");
+        accepts("number in a macro", loop + "AT(j, i) = 0;", "TILE >= 1");
+        accepts("bound that the build chooses",
+                "if (i < COLUMNS) for (int j = i; j < COLUMNS; j++) a[i * TILE + j] = a[j * TILE + i] = b[j];",
+                "COLUMNS <= TILE");
+        accepts("integer atomics", loop + "atomicAdd(&bins[at[j]], i);", "if (j < n)");
         accepts("named stride", "if (i < n) for (int j = i; j < n; j++) a[i * TILE + j] = a[j * TILE + i] = b[j];",
                 "n <= TILE");
         accepts("comment", loop + "// each column\n a[i * n + j] = 0;", "// each column");
@@ -96,6 +39,7 @@ private slots:
         refuses("recurrence", loop + "a[i * n + j + 1] = a[i * n + j];", "two iterations");
         refuses("one element", loop + "a[i] += b[j];", "two iterations");
         refuses("atomic sum", loop + "atomicAdd(&a[i], b[j]);", "two iterations");
+        refuses("mixed atomics", loop + "{ atomicAdd(&bins[j], i); atomicMax(&bins[0], j); }", "two iterations");
         refuses("scatter", loop + "a[at[j]] = j;", "two iterations");
         refuses("halved", loop + "a[j / 2] = j;", "two iterations");
         refuses("square", "if (i < n)" + loop + "{ a[i * n + j] = 1; a[j * n + i + 1] = 2; }", "two iterations");
