@@ -261,9 +261,9 @@ private:
             : build::binary("+", build::cast(&wide, converts ? build::cast(counter->type, start) : start), ahead);
 
         std::vector<NodePtr> statements;
-        for (const VariablePtr& sum : loop.sums)
-            statements.push_back(
-                build::ifThen(m_isHelper, build::statement(build::assign(build::use(sum), build::literal(0)))));
+        std::ranges::transform(loop.sums, std::back_inserter(statements), [&](const VariablePtr& sum) {
+            return build::ifThen(m_isHelper, build::statement(build::assign(build::use(sum), build::literal(0))));
+        });
         const bool declares = loop.setter->is(Kind::Declare);
         if (!declares)
             statements.push_back(build::declare(wide.spelling, own, nullptr));

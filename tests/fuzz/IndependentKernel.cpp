@@ -18,7 +18,7 @@ std::string workOfCell(Dice& dice, const std::string& cell = "(z * @ny + y) * @n
 {
     RandomCode code(dice);
     std::string text = "int cell = " + cell + ";\n";
-    if (dice.chance(12))
+    if (dice.chance(15))
         return fmt::format("{}{}\n{}", text, exactSumsMark, code.exactSums());
     if (dice.chance(25)) {
         text += code.statements(dice.below(2));

@@ -36,7 +36,7 @@ Plan randomPlan(const Program& program, const LaunchSite& site, int seed, int ro
     Draft draft(program, site);
     const bool mayReorder = site.kernel->range.text().find(exactSumsMark) != std::string_view::npos;
     for (const Rewrite* rewrite : allRewrites()) {
-        if (!dice.chance(35 + 25 * round) || (rewrite->reorders && !mayReorder))
+        if (rewrite->reorders ? !mayReorder || !dice.chance(70) : !dice.chance(35 + 25 * round))
             continue;
         const Refusable<Offer> offer = offerOf(*rewrite, draft);
         if (!offer)
