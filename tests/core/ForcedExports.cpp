@@ -27,13 +27,16 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
     if (!program->errors.empty())
         qFatal("%s", describeErrors(*program).message.c_str());
 
-    std::vector<std::string> plans{"launch-shape=2",
-                                   "launch-shape=1024",
-                                   "restrict,accumulator,unroll,launch-shape",
-                                   "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
-                                   "specialise,pad,restrict,accumulator,constant,private-atomics,coarsen,merge-threads",
-                                   "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8,launch-bounds",
-                                   "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
+    std::vector<std::string> plans{
+        "launch-shape=2",
+        "launch-shape=1024",
+        "restrict,accumulator,unroll,launch-shape",
+        "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
+        "specialise,pad,restrict,accumulator,constant,private-atomics,coarsen,merge-threads",
+        "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8x2,launch-bounds",
+        "accumulator,carry,launch-shape=8,stage",
+        "specialise,coarsen,merge-threads,merge-blocks,vector,transpose-tile,interior,persistent=256",
+        "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     // Reordering keeps the bits only where no sum is ever rounded, which such a program says of itself.
     const bool hasExactSums = project.text.find("// sums: exact") != std::string::npos;
     if (hasExactSums)
@@ -46,7 +49,7 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
     CompilePool pool(toolchain, project, architecture, {});
     std::vector<Rewritten> exports;
     for (const std::string& plan : plans) {
-        Rewritten rewritten = rewriteProgram(program, *parsePlan(plan), pool);
+        Rewritten rewritten = rewriteProgram(program, *parsePlan(plan), pool, defaultDevice(), hasExactSums);
         if (rewritten.text != project.text && std::ranges::count(exports, rewritten.text, &Rewritten::text) == 0)
             exports.push_back(std::move(rewritten));
     }
