@@ -46,7 +46,7 @@ Draft withoutRacingTwins(Draft draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &retile,         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
+        &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
         &constantTables, &readOnlyLoads,    &loopToGrid,      &privateAtomics,   &privateFloatAtomics,
         &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads, &mergeBlocks, &vectorAccesses,
         &launchShape,    &stageLoads, &transposeStores, &interiorPath, &haloTiles, &persistentGrid,       &launchBounds,

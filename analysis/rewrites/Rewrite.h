@@ -32,7 +32,6 @@ struct Rewrite {
 };
 
 extern const Rewrite specialiseValues;
-extern const Rewrite retile;
 extern const Rewrite padSharedArrays;
 extern const Rewrite constantTables;
 extern const Rewrite splitSums;

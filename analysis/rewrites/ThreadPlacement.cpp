@@ -42,7 +42,8 @@ public:
     {
         const ThreadMapping& mapping = *m_draft.mapping;
         for (int axis = 0; axis < 3; ++axis) {
-            if (m_draft.addedExtents[axis] || std::ranges::count(mapping.axes, axis) == 0)
+            const bool isNew = m_draft.addedExtents[axis] && !m_draft.extras.isExtentReplaced[axis];
+            if (isNew || std::ranges::count(mapping.axes, axis) == 0)
                 m_draft.requireUnusedAxis(axis);
             if (std::ranges::count(mapping.axes, axis) > 0)
                 defineExtent(axis);

@@ -42,6 +42,14 @@ Status GpuRig::calibrate()
     return m_benches.empty() ? Status(Error{problem}) : Done{};
 }
 
+double GpuRig::relativeErrorOf(const Plan& plan)
+{
+    double error = 0;
+    for (const std::unique_ptr<Bench>& bench : m_benches)
+        error = std::max(error, bench->relativeErrorOf(*variantOf(plan)));
+    return error;
+}
+
 double GpuRig::nowSeconds() const
 {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();

@@ -14,6 +14,8 @@ public:
     /// Runs the original against itself, and drops the launches that are unfit. Fails if none is left.
     Status calibrate();
     const Bench& firstBench() const { return *m_benches.front(); }
+    /// The largest that checks of a reordered plan have shown, on any launch.
+    double relativeErrorOf(const Plan& plan);
 
     double nowSeconds() const override;
     bool isCancelled() const override { return m_context.stop.stop_requested(); }

@@ -65,6 +65,8 @@ SiteOutcome searchSite(const SearchContext& context, const Target& target, doubl
 
     outcome.gain = winner->originalMs / winner->ms;
     outcome.drafts.push_back(builder.await(winner->plan)->draft);
+    if (outcome.drafts.front().isReordered)
+        report.reorderError = rig.relativeErrorOf(winner->plan);
     for (auto site = target.sites.begin() + 1; site != target.sites.end(); ++site) {
         if (const Refusable<Variant> variant =
                 VariantBuilder(context.pool, draftFor(context.program, target, **site)).await(winner->plan))
