@@ -19,7 +19,7 @@ using namespace heddle::test;
 
 namespace {
 
-constexpr int defaultKernelCount = 72;
+constexpr int defaultKernelCount = 144;
 constexpr int kernelsPerProgram = 12;
 constexpr int plansPerKernel = 3;
 
