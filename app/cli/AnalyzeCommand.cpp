@@ -1,37 +1,22 @@
 #include "Command.h"
+#include "core/analyze/AnalyzeArguments.h"
 #include "core/analyze/Parsing.h"
 #include "core/report/AnalysisReport.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace heddle {
 
 namespace {
 
-std::optional<Dim3> readShape(const QString& text)
-{
-    const QStringList sizes = text.split('x');
-    Dim3 shape{1, 1, 1};
-    for (int axis = 0; axis < std::min<qsizetype>(sizes.size(), 3); ++axis)
-        shape[axis] = sizes[axis].toUInt();
-    return sizes.size() <= 3 && std::ranges::count(shape, 0) == 0 ? std::optional(shape) : std::nullopt;
-}
-
 Result<AnalyzeOptions> readOptions(const Invocation& invocation)
 {
-    AnalyzeOptions options{.device = invocation.value("device")};
-    for (const auto& [name, shape] : {std::pair{"grid", &options.grid}, {"block", &options.block}}) {
-        if (invocation.options.isSet(name) && !(*shape = readShape(invocation.options.value(name))))
-            return Error{fmt::format("--{} takes sizes such as 256 or 32x8, not '{}'", name, invocation.value(name))};
-    }
-    for (const QString& size : invocation.options.values("size")) {
-        bool isNumber = false;
-        options.sizes[size.section('=', 0, 0).toStdString()] = size.section('=', 1).toLongLong(&isNumber);
-        if (!isNumber)
-            return Error{
-                fmt::format("--size takes a name and a whole number, such as n=4096, not '{}'", size.toStdString())};
-    }
+    const QCommandLineParser& given = invocation.options;
+    const auto shape = [&](const char* name) {
+        return given.isSet(name) ? std::optional(given.value(name)) : std::nullopt;
+    };
+    Result<AnalyzeOptions> options =
+        parseAnalyzeOptions(given.value("device"), given.values("size"), shape("grid"), shape("block"));
     if (invocation.options.isSet("json") && invocation.options.isSet("sarif"))
         return Error{"give --json or --sarif, not both"};
     return options;

@@ -1,7 +1,9 @@
 #include "Command.h"
 #include "ProgressLine.h"
 #include "analysis/rewrites/Plan.h"
-#include "core/search/Tune.h"
+#include "core/compare/EditBenchmark.h"
+#include "core/lessons/Lesson.h"
+#include "core/report/SavedReport.h"
 
 #include <fmt/format.h>
 
@@ -29,21 +31,65 @@ Result<TuneOptions> readOptions(const Invocation& invocation)
     return options;
 }
 
+/// What is measured: a search on the project, or else one edit of it.
+struct Subject {
+    Project project;
+    std::optional<std::string> edit;
+};
+
+Result<Subject> readSubject(const Invocation& invocation, TuneOptions& options)
+{
+    Subject subject{invocation.project};
+    if (subject.project.path.ends_with(lessonSuffix)) {
+        const Result<Lesson> lesson = readLesson(subject.project.path);
+        if (!lesson)
+            return lesson.error();
+        subject.project.path = lesson->sourcePath;
+        subject.project.text = lesson->source;
+        options.onlyRewrites = lesson->rewrites;
+        if (lesson->rewrites.empty())
+            subject.edit = lesson->changedSource;
+    } else if (invocation.options.isSet("edit")) {
+        const Result<std::string> edit = readSource(invocation.value("edit"));
+        if (!edit)
+            return edit.error();
+        subject.edit = *edit;
+    }
+    return subject;
+}
+
+Status checkOutputs(const Invocation& invocation)
+{
+    for (const char* name : {"o", "report"}) {
+        if (Status writable = invocation.options.isSet(name) ? checkWritable(invocation.value(name)) : Done{};
+            !writable)
+            return writable;
+    }
+    if (invocation.options.isSet("report") && !invocation.value("report").ends_with(reportSuffix))
+        return Error{fmt::format("{}: a report's name must end with {}", invocation.value("report"), reportSuffix)};
+    return Done{};
+}
+
 int run(const Invocation& invocation)
 {
-    const Project& project = invocation.project;
-    const Result<TuneOptions> options = readOptions(invocation);
+    Result<TuneOptions> options = readOptions(invocation);
     if (!options)
         return misuse(options.error().message);
     const bool exports = invocation.options.isSet("o");
-    if (const Status writable = exports ? checkWritable(invocation.value("o")) : Done{}; !writable)
+    if (const Status writable = checkOutputs(invocation); !writable)
         return fail(writable.error().message);
+    const Result<Subject> subject = readSubject(invocation, *options);
+    if (!subject)
+        return fail(subject.error().message);
+    const Project& project = subject->project;
 
     ProgressLine progress;
     const TuneObserver observer{
         [&](const std::string& activity, double fraction) { progress.show(activity, fraction); },
         [&](const VariantResult& variant) { progress.note(variant); }};
-    const Result<TuneReport> report = tune(project, *options, observer, invocation.stop);
+    const Result<TuneReport> report = subject->edit
+        ? benchmarkEdit(project, *subject->edit, *options, observer, invocation.stop)
+        : tune(project, *options, observer, invocation.stop);
     progress.clear();
     if (!report)
         return fail(report.error().message);
@@ -54,9 +100,14 @@ int run(const Invocation& invocation)
             exports ? writeExport(invocation.value("o"), report->exportText, project.path, project.text) : Done{};
         !written)
         return fail(written.error().message);
+    const bool saves = invocation.options.isSet("report");
+    if (const Status written =
+            saves ? writeAtomically(invocation.value("report"), encodeReport(newReport(project, *report))) : Done{};
+        !written)
+        return fail(written.error().message);
     if (report->finalCheck == FinalCheck::Failed)
         return fail(report->finalCheckDetail);
-    if (!exports && report->exportText != project.text)
+    if (!exports && !saves && !subject->edit && report->exportText != project.text)
         fmt::print(stderr, "Nothing was written. Add '-o FILE' to keep the tuned source.\n");
     return Succeeded;
 }
@@ -64,7 +115,7 @@ int run(const Invocation& invocation)
 } // namespace
 
 const Command tuneCommand{.name = "tune",
-                          .valueOptions = {"o", "budget", "kernel-timeout", "only"},
+                          .valueOptions = {"o", "report", "edit", "budget", "kernel-timeout", "only"},
                           .switches = {"reorder", "json"},
                           .run = run};
 

@@ -28,11 +28,14 @@ constexpr std::string_view usage = R"(Heddle makes CUDA programs faster, with th
       --device NAME
   heddle tune FILE [-- ARGUMENTS]     run the program, measure variants on its data, and keep the fastest
       -o OUT                          write the tuned source
+      --report OUT.heddle             save the whole result, for the window
+      --edit EDITED                   search nothing: check and time this edit of FILE against it
       --budget SECONDS                for the search (default 10)
       --kernel-timeout SECONDS        for one launch (default 20)
       --only ID,...                   try only these rewrites
       --reorder                       allow rewrites that reorder floating-point arithmetic
       --json
+  heddle tune LESSON.lesson           measure what a lesson changes; --report records it
   heddle profile FILE [-- ARGUMENTS]  run the program, and show each kernel's counters, predictions and roofline
       --kernel NAME                   only this kernel
       --apply ID[=SETTING],...        also profile this variant

@@ -59,6 +59,7 @@ Result<ProgramRun> runProgram(const Toolchain& toolchain, const Project& project
 
     ChildProcess process;
     process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(QString::fromStdString(project.workingFolder));
     process.setStandardInputFile(QProcess::nullDevice());
     process.setStandardOutputFile(folder + "/output");
     process.setStandardErrorFile(folder + "/errors");

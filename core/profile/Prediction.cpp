@@ -38,6 +38,16 @@ std::optional<double> bankConflictsOf(const KernelAnalysis& analysis)
 
 } // namespace
 
+LaunchFigures predictedFigures(const KernelAnalysis& analysis)
+{
+    return {.globalLoadSectorsPerRequest = analysis.totals.globalLoads.perRequest(),
+            .globalStoreSectorsPerRequest = analysis.totals.globalStores.perRequest(),
+            .sharedLoadWavefrontsPerRequest = analysis.totals.sharedLoads.perRequest(),
+            .sharedStoreWavefrontsPerRequest = analysis.totals.sharedStores.perRequest(),
+            .bankConflicts = bankConflictsOf(analysis),
+            .occupancy = analysis.occupancy.theoretical.fraction};
+}
+
 LaunchPredictor::LaunchPredictor(const Project& project, Toolchain toolchain, const DeviceProperties& gpu)
     : m_project(project)
     , m_toolchain(std::move(toolchain))
@@ -66,11 +76,7 @@ LaunchFigures LaunchPredictor::trafficOf(const Program& program, const Function&
                                                    .sizes = integerArguments(kernel, launch.arguments),
                                                    .grid = launch.grid,
                                                    .block = launch.block});
-    return {.globalLoadSectorsPerRequest = analysis.totals.globalLoads.perRequest(),
-            .globalStoreSectorsPerRequest = analysis.totals.globalStores.perRequest(),
-            .sharedLoadWavefrontsPerRequest = analysis.totals.sharedLoads.perRequest(),
-            .sharedStoreWavefrontsPerRequest = analysis.totals.sharedStores.perRequest(),
-            .bankConflicts = bankConflictsOf(analysis)};
+    return predictedFigures(analysis);
 }
 
 LaunchFigures LaunchPredictor::trafficOfExport(const Draft& draft, const LaunchValues& launch) const

@@ -8,6 +8,10 @@
 
 namespace heddle {
 
+struct KernelAnalysis;
+
+LaunchFigures predictedFigures(const KernelAnalysis& analysis);
+
 /// Says what the analysis expects of captured launches.
 class LaunchPredictor {
 public:

@@ -6,18 +6,36 @@
 
 namespace heddle {
 
-Result<std::string> readSource(const std::string& path)
+Result<std::string> readFile(const std::string& path, size_t maxBytes)
 {
     QFile file(QFile::decodeName(path.c_str()));
     if (!file.open(QIODevice::ReadOnly))
         return Error{fmt::format("{}: cannot be read: {}", path, file.errorString().toStdString())};
-    std::string text = file.read(qint64(maxSourceBytes) + 1).toStdString();
-    if (text.size() > maxSourceBytes)
-        return Error{fmt::format("{}: is larger than the limit of {} MiB", path, maxSourceBytes >> 20)};
+    // Qt sets aside all that it is asked for, and a pipe has no size to go by.
+    constexpr qint64 pieceBytes = 1 << 20;
+    std::string bytes;
+    for (QByteArray piece; !(piece = file.read(pieceBytes)).isEmpty();) {
+        bytes.append(piece.begin(), piece.end());
+        if (bytes.size() > maxBytes)
+            return Error{fmt::format("{}: is larger than the limit of {} MiB", path, maxBytes >> 20)};
+    }
+    return bytes;
+}
+
+Status checkSource(std::string_view text)
+{
     if (text.find('\0') != std::string::npos)
-        return Error{fmt::format("{}: holds zero bytes, so it is binary or UTF-16; save it as UTF-8", path)};
+        return Error{"holds zero bytes, so it is binary or UTF-16; save it as UTF-8"};
     if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
-        return Error{fmt::format("{}: its lines end with CR alone; save it with LF or CRLF", path)};
+        return Error{"its lines end with CR alone; save it with LF or CRLF"};
+    return Done{};
+}
+
+Result<std::string> readSource(const std::string& path)
+{
+    Result<std::string> text = readFile(path, maxSourceBytes);
+    if (const Status source = text ? checkSource(*text) : Done{}; !source)
+        return Error{path + ": " + source.error().message};
     return text;
 }
 

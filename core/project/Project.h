@@ -13,10 +13,14 @@ struct Project {
     std::vector<std::string> compilerFlags; ///< -I, -D and -std, each as one word
     std::string nvccFlags = "-O2 -arch=native";
     std::vector<std::string> programArguments;
+    std::string workingFolder; ///< in which the program runs; empty for the present one
 };
 
 constexpr size_t maxSourceBytes = size_t{16} << 20;
 
+Result<std::string> readFile(const std::string& path, size_t maxBytes);
+/// Why these bytes cannot be CUDA source.
+Status checkSource(std::string_view text);
 /// A source file's bytes, or why they cannot be CUDA source.
 Result<std::string> readSource(const std::string& path);
 

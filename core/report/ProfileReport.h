@@ -45,6 +45,16 @@ struct ProfileReport {
     std::optional<CounterProblem> counterProblem;
 };
 
+/// One figure in words. A side that is not known is empty.
+struct FigureLine {
+    std::string label;
+    std::string measured;
+    std::string predicted;
+};
+
+/// The time, if it was measured, and then each figure that is known.
+std::vector<FigureLine> figureLinesOf(const VariantProfile& variant);
+
 std::string toText(const ProfileReport& report);
 std::string toJson(const ProfileReport& report);
 

@@ -63,14 +63,8 @@ std::string tableOf(const VariantProfile& variant)
         return fmt::format("    {:<36} {:>12} {:>12}\n", label, measured, predicted);
     };
     std::string text = line("", "measured", "predicted");
-    text += line(fmt::format("time, median of {}", variant.samplesMs.size()),
-                 fmt::format("{:.4f} ms", medianOf(variant.samplesMs)), "-");
-    for (const FigureRow& row : rows) {
-        const std::optional<double>& measured = variant.measured.*row.figure;
-        const std::optional<double>& predicted = variant.predicted.*row.figure;
-        if (measured || predicted)
-            text += line(row.label, measured ? row.print(*measured) : "-", predicted ? row.print(*predicted) : "-");
-    }
+    for (const auto& [label, measured, predicted] : figureLinesOf(variant))
+        text += line(label, measured.empty() ? "-" : measured, predicted.empty() ? "-" : predicted);
     return text;
 }
 
@@ -113,6 +107,22 @@ std::string describe(const SiteProfile& site, const std::string& path)
 }
 
 } // namespace
+
+std::vector<FigureLine> figureLinesOf(const VariantProfile& variant)
+{
+    std::vector<FigureLine> lines;
+    if (!variant.samplesMs.empty()) {
+        lines.push_back({fmt::format("time, median of {}", variant.samplesMs.size()),
+                         fmt::format("{:.4f} ms", medianOf(variant.samplesMs))});
+    }
+    for (const FigureRow& row : rows) {
+        const std::optional<double>& measured = variant.measured.*row.figure;
+        const std::optional<double>& predicted = variant.predicted.*row.figure;
+        if (measured || predicted)
+            lines.push_back({row.label, measured ? row.print(*measured) : "", predicted ? row.print(*predicted) : ""});
+    }
+    return lines;
+}
 
 std::string CounterProblem::remedy() const
 {
