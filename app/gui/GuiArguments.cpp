@@ -8,6 +8,8 @@ namespace heddle {
 
 const char* const guiUsage = R"(usage: heddle-gui [FILE] [OPTIONS] [-- PROGRAM ARGS]
 
+FILE is CUDA source, a .heddle report or a .lesson.
+
   -I FOLDER, -D NAME[=VALUE], -std=STANDARD   as for nvcc
   --nvcc-flags "FLAGS"                        the rest of nvcc's flags (default: -O2 -arch=native)
   --screenshot OUT.png                        save the window once its analysis is done, and exit

@@ -1,7 +1,12 @@
 #include "GuiArguments.h"
 #include "ui/MainWindow.h"
+#include "ui/widgets/Banner.h"
+#include "ui/window/EditorArea.h"
 
 #include <QApplication>
+#include <QIcon>
+#include <QStandardPaths>
+#include <QTemporaryDir>
 #include <QTimer>
 #include <cstdio>
 #include <fmt/format.h>
@@ -29,13 +34,26 @@ void printUnlessPlatformRemark(QtMsgType, const QMessageLogContext&, const QStri
         fmt::print(stderr, "{}\n", message.toStdString());
 }
 
-int saveScreenshot(ui::MainWindow& window, const QString& path)
+int saveScreenshot(const GuiArguments& arguments)
 {
+    // The picture neither depends on the user's settings nor changes them.
+    const QTemporaryDir stateFolder;
+    ui::MainWindow window(stateFolder.path(), arguments.settings);
+    window.resize(ui::MainWindow::smallSize);
+    window.show();
+    if (!arguments.file.isEmpty() && !window.openFile(arguments.file))
+        return fail(window.bench().area->banner()->message().toStdString());
+
     // Nested layouts take a few turns of the event loop to make room for the last texts.
     constexpr int settlingMs = 100;
-    QObject::connect(&window, &ui::MainWindow::becameIdle,
-                     [] { QTimer::singleShot(settlingMs, [] { QApplication::exit(); }); });
+    QTimer poll;
+    poll.callOnTimeout([&, wasIdle = false]() mutable {
+        if (std::exchange(wasIdle, window.isIdle()) && wasIdle)
+            QApplication::exit();
+    });
+    poll.start(settlingMs);
     QApplication::exec();
+    const QString& path = arguments.screenshot;
     return window.grab().save(path, "PNG") ? 0 : fail(path.toStdString() + ": cannot be written");
 }
 
@@ -54,10 +72,6 @@ int main(int argc, char** argv)
     }
 
     const bool wantsScreenshot = !arguments->screenshot.isEmpty();
-    if (wantsScreenshot && !arguments->file.isEmpty()) {
-        if (const Result<std::string> source = readSource(arguments->file.toStdString()); !source)
-            return fail(source.error().message);
-    }
     if (!hasDisplay()) {
         if (!wantsScreenshot)
             return fail("there is no display. `heddle analyze`, `heddle rewrite` and `heddle tune` need none.");
@@ -71,10 +85,14 @@ int main(int argc, char** argv)
     const QApplication application(programNameOnly, argv);
     QApplication::setApplicationName("Heddle");
     QApplication::setApplicationVersion(HEDDLE_VERSION);
+    QApplication::setDesktopFileName("heddle");
+    QApplication::setWindowIcon(QIcon(":/heddle.svg"));
+    if (wantsScreenshot)
+        return saveScreenshot(*arguments);
 
-    ui::MainWindow window(arguments->settings);
+    ui::MainWindow window(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation), arguments->settings);
     window.show();
     if (!arguments->file.isEmpty())
         window.openFile(arguments->file);
-    return wantsScreenshot ? saveScreenshot(window, arguments->screenshot) : QApplication::exec();
+    return QApplication::exec();
 }

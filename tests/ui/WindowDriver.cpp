@@ -1,12 +1,16 @@
 #include "WindowDriver.h"
 
-#include "ui/panes/SuggestionList.h"
-#include "ui/panes/TimingPlot.h"
+#include "ui/plots/TimingPlot.h"
+#include "ui/state/Document.h"
 #include "ui/widgets/Banner.h"
+#include "ui/window/EditorArea.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QMenuBar>
 #include <QPushButton>
 #include <QTest>
 #include <QTextDocumentFragment>
@@ -15,14 +19,37 @@
 
 namespace heddle::test {
 
-WindowDriver::WindowDriver(const ui::GpuCalls& gpuCalls, const Project& settings)
-    : window(settings, gpuCalls)
+WindowDriver::WindowDriver(const ui::GpuCalls& gpuCalls, const Project& given, const QString& stateFolder)
+    : window(stateFolder.isEmpty() ? folder.filePath("state") : stateFolder, given, gpuCalls)
 {
-    for (QAbstractListModel* model : window.findChildren<QAbstractListModel*>())
-        new QAbstractItemModelTester(model, model);
+    new QAbstractItemModelTester(find<ui::SuggestionModel>(), &window);
+    window.resize(ui::MainWindow::smallSize);
     window.show();
     if (!QTest::qWaitForWindowExposed(&window))
         qFatal("the window did not appear");
+}
+
+ui::SourceEditor* WindowDriver::editor() const
+{
+    const ui::Document* document = window.bench().area->current();
+    return document ? document->editor() : nullptr;
+}
+
+QPoint WindowDriver::pointOf(int position) const
+{
+    return {int(editor()->SendScintilla(QsciScintillaBase::SCI_POINTXFROMPOSITION, 0, position)) + 2,
+            int(editor()->SendScintilla(QsciScintillaBase::SCI_POINTYFROMPOSITION, 0, position)) + 4};
+}
+
+int WindowDriver::tabCount() const
+{
+    return int(window.bench().area->documents().size());
+}
+
+int WindowDriver::rowOf(const QString& title) const
+{
+    const auto found = std::ranges::find(remarks(), title, &ui::Remark::title);
+    return found == remarks().end() ? -1 : int(found - remarks().begin());
 }
 
 int WindowDriver::rowOf(ui::Remark::Kind kind) const
@@ -70,14 +97,25 @@ bool WindowDriver::waitUntilIdle(int timeoutMs) const
     return QTest::qWaitFor([this] { return window.isIdle(); }, timeoutMs);
 }
 
+void WindowDriver::closeAll()
+{
+    while (tabCount() > 0)
+        answering(QMessageBox::Discard, [this] { press(Qt::CTRL | Qt::Key_W); });
+    find<ui::Banner>()->hide();
+}
+
 void WindowDriver::click(const QString& buttonName) const
 {
-    QTest::mouseClick(find<QPushButton>(buttonName), Qt::LeftButton);
+    auto* button = find<QAbstractButton>(buttonName);
+    if (!button->isVisible())
+        qFatal("the button '%s' cannot be seen", qPrintable(buttonName));
+    // A radio button reacts only at its left.
+    QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
 }
 
 void WindowDriver::clickRow(int row) const
 {
-    auto* list = find<ui::SuggestionList>();
+    auto* list = find<QListView>("suggestions");
     const QModelIndex index = list->model()->index(row, 0);
     list->scrollTo(index);
     QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(index).center());
@@ -94,28 +132,79 @@ void WindowDriver::typeAtStart(const QString& text) const
     }
 }
 
-void WindowDriver::trigger(const QKeySequence& shortcut) const
+void WindowDriver::typeInto(QWidget* field, const QString& text)
 {
-    const QList<QAction*> actions = window.findChildren<QAction*>();
-    const auto action = std::ranges::find(actions, shortcut, &QAction::shortcut);
-    if (action == actions.end())
-        qFatal("no menu entry has the shortcut %s", qPrintable(shortcut.toString()));
-    (*action)->trigger();
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(field, text);
+}
+
+void WindowDriver::press(QKeyCombination keys)
+{
+    window.activateWindow();
+    if (!QTest::qWaitForWindowActive(&window))
+        qFatal("the window did not become active");
+    QTest::keyClick(window.focusWidget() ? window.focusWidget() : &window, keys.key(), keys.keyboardModifiers());
+}
+
+void WindowDriver::showPane(ui::Docks::Id pane)
+{
+    press(Qt::ALT | Qt::Key(int(Qt::Key_1) + pane));
+    QCoreApplication::processEvents();
+    QVERIFY(waitUntilIdle());
+}
+
+void WindowDriver::chooseFromMenu(const QStringList& entries) const
+{
+    QMenu* menu = nullptr;
+    for (const QString& entry : entries) {
+        const QList<QAction*> actions = menu ? menu->actions() : window.menuBar()->actions();
+        const auto action =
+            std::ranges::find_if(actions, [&](QAction* one) { return one->text().remove('&').startsWith(entry); });
+        if (action == actions.end() || !(*action)->isEnabled())
+            qFatal("the menu offers no '%s'", qPrintable(entry));
+        QMenu* submenu = (*action)->menu();
+        if (menu)
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+        else
+            QTest::mouseClick(window.menuBar(), Qt::LeftButton, {}, window.menuBar()->actionGeometry(*action).center());
+        if ((menu = submenu) && !QTest::qWaitFor([&] { return menu->isVisible(); }))
+            qFatal("the menu '%s' did not open", qPrintable(entry));
+    }
+}
+
+void WindowDriver::handling(const std::function<void(QWidget*)>& handle, const std::function<void()>& action)
+{
+    QTimer poll;
+    poll.callOnTimeout([&] {
+        if (QWidget* dialog = QApplication::activeModalWidget())
+            handle(dialog);
+    });
+    poll.start(10);
+    action();
 }
 
 QString WindowDriver::answering(QMessageBox::StandardButton answer, const std::function<void()>& action)
 {
     QString question;
-    QTimer poll;
-    poll.callOnTimeout([&] {
-        if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-            question = box->text();
-            QTest::mouseClick(box->button(answer), Qt::LeftButton);
-        }
-    });
-    poll.start(10);
-    action();
+    const auto reply = [&](QWidget* dialog) {
+        auto* box = qobject_cast<QMessageBox*>(dialog);
+        question = box->text();
+        QTest::mouseClick(box->button(answer), Qt::LeftButton);
+    };
+    handling(reply, action);
     return question;
+}
+
+QString WindowDriver::naming(const QString& name, const std::function<void()>& action) const
+{
+    const QString path = folder.filePath(name);
+    const auto reply = [&](QWidget* dialog) {
+        auto* field = dialog->findChild<QLineEdit*>("fileNameEdit");
+        field->setText(path);
+        QTest::keyClick(field, Qt::Key_Return);
+    };
+    handling(reply, action);
+    return path;
 }
 
 QString WindowDriver::toolTipAt(QWidget* widget, const QPoint& point)

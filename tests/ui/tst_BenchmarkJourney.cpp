@@ -1,9 +1,12 @@
 #include "WindowDriver.h"
+#include "core/report/SavedReport.h"
 #include "tests/support/Fixtures.h"
 
 #include <QElapsedTimer>
 #include <QScopeGuard>
+#include <QStatusBar>
 #include <QTest>
+#include <QTimer>
 
 using namespace heddle;
 using namespace heddle::test;
@@ -24,11 +27,7 @@ private slots:
     {
         WindowDriver driver;
         // A picture of a failure is worth as much as one of a success.
-        const QScopeGuard screenshot([&] {
-            QTest::qWait(200);
-            if (const QString path = qEnvironmentVariable("HEDDLE_SCREENSHOT"); !path.isEmpty())
-                QVERIFY(driver.window.grab().save(path));
-        });
+        const QScopeGuard screenshot([&] { saveScreenshot(driver); });
 
         const QString path = checkoutPath("tests/programs/workloads/gemm.cu");
         const std::string source = contentsOf(path);
@@ -50,7 +49,7 @@ private slots:
         clock.start();
 
         driver.click("benchmark");
-        QVERIFY2(driver.waitUntilIdle(120'000), qPrintable(driver.labelText("benchmarkNote")));
+        QVERIFY2(driver.waitUntilIdle(120'000), qPrintable(driver.labelText("activity")));
         qInfo("%s", qPrintable(driver.labelText("summary") + ' ' + driver.labelText("caption")));
         QVERIFY2(driver.isEnabled("export"), qPrintable(driver.bannerText()));
         QVERIFY(dotsBeforeReport > 0);
@@ -58,11 +57,29 @@ private slots:
         QVERIFY(driver.labelText("caption").startsWith("Measured on "));
         QVERIFY(beats > clock.elapsed() / beatMs / 4);
 
-        const QString exported = driver.folder.filePath("gemm_tuned.cu");
-        QVERIFY2(driver.window.exportTo(exported), qPrintable(driver.bannerText()));
-        QVERIFY(contentsOf(exported) != source);
+        heart.stop();
+        const QString exported = driver.naming("gemm_tuned.cu", [&] { driver.click("export"); });
+        QVERIFY2(contentsOf(exported) != source, qPrintable(driver.bannerText()));
         QCOMPARE(contentsOf(exported), driver.editor()->source());
         QCOMPARE(contentsOf(path), source);
+        const QString saved = driver.naming("gemm.heddle", [&] { driver.press(Qt::CTRL | Qt::SHIFT | Qt::Key_E); });
+        QVERIFY(readReport(saved.toStdString()));
+
+        // The picture shows the original with its findings, over the results.
+        driver.editor()->setFocus();
+        driver.press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(driver.editor()->source(), source);
+        QVERIFY(driver.waitUntilIdle());
+        driver.press(Qt::Key_F8);
+        driver.window.statusBar()->clearMessage();
+    }
+
+private:
+    static void saveScreenshot(WindowDriver& driver)
+    {
+        QTest::qWait(200);
+        if (const QString path = qEnvironmentVariable("HEDDLE_SCREENSHOT"); !path.isEmpty())
+            QVERIFY(driver.window.grab().save(path));
     }
 };
 

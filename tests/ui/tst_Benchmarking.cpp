@@ -1,120 +1,68 @@
+#include "ScriptedGpu.h"
 #include "WindowDriver.h"
 #include "tests/support/Fixtures.h"
-#include "ui/panes/TimingPlot.h"
+#include "ui/plots/ShapeHeatMap.h"
+#include "ui/plots/TimingPlot.h"
 
+#include <QAbstractItemModelTester>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTableView>
 #include <QTest>
 #include <QThread>
-#include <atomic>
 
 using namespace heddle;
 using namespace heddle::test;
 using namespace heddle::ui;
 
-namespace {
-
-const std::string source = "\xEF\xBB\xBF// Doubles each element.\r\n"
-                           "__global__ void twice(float* x, int n)\r\n"
-                           "{\r\n"
-                           "    int i = blockIdx.x * blockDim.x + threadIdx.x;\r\n"
-                           "    for (; i < n; i += gridDim.x * blockDim.x) x[i] *= 2;\r\n"
-                           "}\r\n"
-                           "void launch(float* x, int n) { twice<<<(n + 31) / 32, 32>>>(x, n); }\r\n";
-const std::string tunedSource = replacedAll(source, "(n + 31) / 32, 32", "(n + 255) / 256, 256");
-
-VariantResult timed(const std::string& plan, double ms, Verdict verdict = Verdict::Unclear, int site = 0)
-{
-    return {.site = site, .kernel = "twice", .plan = plan, .verdict = verdict, .samplesMs = {0.9 * ms, ms, 1.2 * ms}};
-}
-
-/// Stands in for a GPU: it reports its variants, then waits until it is let go or stopped.
-struct ScriptedTuner {
-    std::vector<VariantResult> variants{timed("", 4, Verdict::Original), timed("slow", 8, Verdict::Slower),
-                                        timed("<b>simple</b>", 2, Verdict::Faster),
-                                        timed("fast", 1.99, Verdict::Faster), timed("wrong", 1, Verdict::Wrong)};
-    Result<TuneReport> result = TuneReport{.device = "Test GPU",
-                                           .sites = {{.kernel = "twice",
-                                                      .line = 7,
-                                                      .plan = "<b>simple</b>",
-                                                      .originalMs = 4,
-                                                      .isCacheWarm = true,
-                                                      .variants = variants}},
-                                           .exportText = tunedSource,
-                                           .finalCheck = FinalCheck::Same,
-                                           .finalCheckDetail = "The export gave the same results.",
-                                           .originalKernelMs = 4,
-                                           .tunedKernelMs = 2};
-    std::atomic<bool> mayFinish = true;
-    std::atomic<bool> wasStopped = false;
-    std::atomic<int> runs = 0;
-    Project project;
-    TuneOptions options;
-    QThread* thread = nullptr;
-
-    Result<TuneReport> run(const TuneObserver& observer, const std::stop_token& stop)
-    {
-        thread = QThread::currentThread();
-        ++runs;
-        observer.progress("Timing variants", 0.5);
-        for (const VariantResult& variant : variants)
-            observer.measured(variant);
-        while (!mayFinish && !stop.stop_requested())
-            QThread::msleep(5);
-        wasStopped = stop.stop_requested();
-        return result;
-    }
-
-    GpuCalls calls()
-    {
-        return {.checkRequirements = [] { return std::vector<Requirement>(); },
-                .tune =
-                    [this](const Project& givenProject, const TuneOptions& givenOptions, const TuneObserver& observer,
-                           const std::stop_token& stop) {
-                        project = givenProject;
-                        options = givenOptions;
-                        return run(observer, stop);
-                    }};
-    }
-};
-
-} // namespace
-
 class BenchmarkingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase()
+    {
+        m_driver.emplace(m_tuner.emplace().calls(), Project{.programArguments = {"two words", ""}});
+        new QAbstractItemModelTester(variants()->model(), this);
+    }
+
     void init()
     {
-        m_tuner = std::make_unique<ScriptedTuner>();
-        m_driver = std::make_unique<WindowDriver>(m_tuner->calls(), Project{.programArguments = {"two words", ""}});
-        m_path = m_driver->writeFile(source);
+        m_tuner.emplace();
+        m_path = m_driver->writeFile(doublingSource);
         QVERIFY(m_driver->openAndWait(m_path));
     }
 
-    void cleanup() { m_driver.reset(); }
+    void cleanup()
+    {
+        m_driver->closeAll();
+        QVERIFY(m_driver->waitUntilIdle());
+    }
+
+    void cleanupTestCase() { m_driver.reset(); }
 
     void appliesTheExportAsOneUndoStep()
     {
         QCOMPARE(m_tuner->runs, 0);
-        QVERIFY(m_driver->labelText("benchmarkNote").contains("runs it twice"));
-        QVERIFY(!m_driver->isEnabled("export"));
+        QVERIFY(m_driver->labelText("benchmarkNote").contains("runs your program"));
         QVERIFY(benchmark());
 
         QVERIFY(m_tuner->thread != QThread::currentThread());
-        QCOMPARE(m_tuner->project.text, source);
+        QCOMPARE(m_tuner->project.text, doublingSource);
         QCOMPARE(m_tuner->project.programArguments, (std::vector<std::string>{"two words", ""}));
         QVERIFY(m_tuner->options.onlyRewrites.empty() && m_tuner->options.onlyKernel.empty());
-        QCOMPARE(m_driver->editor()->source(), tunedSource);
-        QCOMPARE(contentsOf(m_path), source);
+        QCOMPARE(m_driver->editor()->source(), tunedDoublingSource);
+        QCOMPARE(contentsOf(m_path), doublingSource);
         QCOMPARE(m_driver->labelText("summary"),
                  "Time in kernels: 4.00 ms before, 2.00 ms after (2.00×). The export gave the same results.");
         QVERIFY(m_driver->isEnabled("export"));
         QVERIFY(m_driver->bannerText().contains("holds the tuned source"));
 
-        m_driver->trigger(QKeySequence::Undo);
+        m_driver->press(Qt::ALT | Qt::Key_0);
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
         QCOMPARE(m_driver->bannerText(), "");
-        QCOMPARE(m_driver->editor()->source(), source);
+        QCOMPARE(m_driver->editor()->source(), doublingSource);
         QVERIFY(!m_driver->window.isWindowModified());
     }
 
@@ -125,9 +73,18 @@ private slots:
         const std::vector<std::string> rewrites = m_driver->remarks()[row].tuneOptions.onlyRewrites;
         QVERIFY(!rewrites.empty());
         m_driver->clickRow(row);
-        auto* arguments = m_driver->find<QLineEdit>("programArguments");
-        arguments->selectAll();
-        QTest::keyClicks(arguments, R"(512 "a b")");
+        QString command;
+        const auto fill = [&](QWidget* dialog) {
+            WindowDriver::typeInto(dialog->findChild<QLineEdit*>("programArguments"), R"(512 "a b;")");
+            WindowDriver::typeInto(dialog->findChild<QLineEdit*>("workingFolder"), "/absent");
+            command = m_driver->labelText("setupProblem");
+            WindowDriver::typeInto(dialog->findChild<QLineEdit*>("workingFolder"), "/");
+            command += dialog->findChild<QPlainTextEdit*>("command")->toPlainText();
+            m_driver->click("acceptSetup");
+        };
+        WindowDriver::handling(fill, [&] { m_driver->press(Qt::CTRL | Qt::Key_R); });
+        QCOMPARE(command, "There is no such working folder.cd / && heddle tune " + m_path + " -- 512 'a b;'");
+        QCOMPARE(m_tuner->runs, 0);
 
         // The selection outlives the analysis that an edit brings.
         m_driver->typeAtStart("\n");
@@ -135,7 +92,8 @@ private slots:
         QVERIFY(benchmark());
         QCOMPARE(m_tuner->options.onlyRewrites, rewrites);
         QCOMPARE(m_tuner->options.onlyKernel, "twice");
-        QCOMPARE(m_tuner->project.programArguments, (std::vector<std::string>{"512", "a b"}));
+        QCOMPARE(m_tuner->project.programArguments, (std::vector<std::string>{"512", "a b;"}));
+        QCOMPARE(m_tuner->project.workingFolder, "/");
     }
 
     void offersNoBenchmarkOfARefusal()
@@ -158,61 +116,95 @@ private slots:
         QCOMPARE(m_driver->editor()->source(), edited);
         QVERIFY(m_driver->bannerText().contains("keeps your edits"));
 
-        const QString exported = m_driver->folder.filePath("tuned.cu");
-        QVERIFY(m_driver->window.exportTo(exported));
-        QCOMPARE(contentsOf(exported), tunedSource);
-    }
-
-    void exportsOverTheSourceOnlyIfThatIsUnchanged()
-    {
-        QVERIFY(benchmark());
-        m_driver->writeFile("// theirs\n");
-        QVERIFY(!m_driver->window.exportTo(m_path));
-        QVERIFY(m_driver->bannerText().contains("not overwritten"));
-        QCOMPARE(contentsOf(m_path), "// theirs\n");
-
-        m_driver->writeFile(source);
-        QVERIFY(m_driver->window.exportTo(m_path));
-        QCOMPARE(contentsOf(m_path), tunedSource);
-        QVERIFY(!m_driver->window.isWindowModified());
+        const QString exported = m_driver->naming("tuned.cu", [&] { m_driver->click("export"); });
+        QCOMPARE(contentsOf(exported), tunedDoublingSource);
     }
 
     void plotsResultsAsTheyArrive()
     {
         m_tuner->mayFinish = false;
-        m_tuner->variants.push_back(timed("fast", 1.5));
-        m_tuner->variants.insert(m_tuner->variants.begin(), timed("elsewhere", 3, Verdict::Unclear, 1));
-        m_driver->click("benchmark");
+        m_tuner->variants.push_back(madeUpVariant("<b>fast</b>", 1.5));
+        m_tuner->variants.insert(m_tuner->variants.begin(), madeUpVariant("elsewhere", 3, Verdict::Unclear, 1));
+        m_driver->press(Qt::Key_F5);
         auto* plot = m_driver->find<TimingPlot>();
-        QTRY_COMPARE(plot->winnerLabel(), "Fastest so far: 1.50 ms, fast");
-        QCOMPARE(plot->dotCount(), 3);
-        QCOMPARE(m_driver->labelText("benchmarkNote"), "Timing variants");
+        QTRY_COMPARE(plot->winnerLabel(), "Fastest so far: 1.50 ms");
+        QCOMPARE(plot->dotCount(), 4);
+        QCOMPARE(m_driver->labelText("activity"), "Timing variants");
+        QTest::keyClick(m_driver->find<QComboBox>("site"), Qt::Key_Down);
+        QTRY_COMPARE(plot->dotCount(), 1);
 
         m_tuner->mayFinish = true;
         QVERIFY(m_driver->waitUntilIdle());
-        QCOMPARE(plot->winnerLabel(), "Chosen: 2.00 ms, <b>simple</b>");
-        QVERIFY(m_driver->labelText("caption").startsWith("Measured on Test GPU, cache warm. Variants: 3 timed, 1 "));
-        QVERIFY(WindowDriver::toolTipAt(plot, plot->dotPosition(2))
-                    .startsWith("<b>simple</b>\nMedian 2.00 ms, from 1.80 ms to 2.40 ms"));
-        QVERIFY(WindowDriver::toolTipAt(plot, plot->dotPosition(3)).startsWith("slow\n"));
-
-        QTest::keyClick(m_driver->find<QComboBox>(), Qt::Key_Up);
-        QCOMPARE(plot->dotCount(), 1);
+        QCOMPARE(plot->winnerLabel(), "Chosen: 2.00 ms");
+        QCOMPARE(m_driver->labelText("caption"),
+                 "Measured on Test GPU, cache warm. Variants: 2 faster, 1 slower, 1 wrong.");
+        QVERIFY(WindowDriver::toolTipAt(plot, plot->dotPosition(0))
+                    .startsWith("<b>fast</b>\nMedian 1.99 ms, from 1.79 ms to 2.39 ms"));
     }
 
-    void drawsThousandsOfResultsInAFewRepaints()
+    void sortsVariantsAndOpensTheirDiffs()
     {
-        constexpr int count = 5000;
-        m_tuner->mayFinish = false;
-        m_tuner->variants.clear();
-        for (int number = 1; number <= count; ++number)
-            m_tuner->variants.push_back(timed(std::to_string(number), 0.01 * number));
-        int repaints = 0;
-        const QObject context;
-        connect(m_driver->find<TimingPlot>(), &TimingPlot::afterReplot, &context, [&] { ++repaints; });
-        m_driver->click("benchmark");
-        QTRY_COMPARE_WITH_TIMEOUT(m_driver->dotCount(), count, 60'000);
-        QVERIFY(repaints < count / 20);
+        QVERIFY(benchmark());
+        QTableView* table = variants();
+        const auto planAt = [&](int row) { return table->model()->index(row, 5).data().toString(); };
+        QCOMPARE(planAt(0), "<b>fast</b>");
+        QHeaderView* header = table->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionPosition(1) + 20, 5});
+        QCOMPARE(planAt(0), "launch-shape=8");
+        QCOMPARE(planAt(4), "=wrong()");
+
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                          table->visualRect(table->model()->index(0, 0)).center());
+        const auto* after = m_driver->find<SourceEditor>("after");
+        QVERIFY(after->isVisible() && after->text().contains("// launch-shape=8"));
+        QCOMPARE(m_driver->labelText("diffSummary"),
+                 "Measured: 4.00 ms → 8.00 ms (0.50×). From the compiler: 16 → 24 registers, 0 → 0 B shared.");
+
+        auto* plot = m_driver->find<TimingPlot>();
+        QTest::mouseClick(plot, Qt::LeftButton, {}, plot->dotPosition(0));
+        QCOMPARE(m_driver->labelText("diffTitle"), "twice: <b>fast</b>");
+        QCOMPARE(table->currentIndex().row(), 3);
+
+        QTabBar* tabs = m_driver->find<QTabWidget>("resultPlots")->tabBar();
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+        QTest::qWait(50);
+        auto* shapes = m_driver->find<ShapeHeatMap>();
+        QTest::mouseClick(shapes, Qt::LeftButton, {}, shapes->axisRect()->topRight() + QPoint(-5, 5));
+        QCOMPARE(m_driver->labelText("diffTitle"), "twice: launch-shape=256");
+        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(0).center());
+        m_driver->press(Qt::Key_Escape);
+        QVERIFY(m_driver->editor()->isVisible());
+    }
+
+    void benchmarksTheUsersEdit()
+    {
+        m_driver->press(Qt::Key_F6);
+        QVERIFY(m_driver->window.isIdle());
+        m_driver->typeAtStart("// mine\n");
+        const std::string edited = m_driver->editor()->source();
+        m_driver->press(Qt::Key_F6);
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_tuner->runs, 1);
+        QCOMPARE(m_tuner->project.text, doublingSource);
+        QCOMPARE(m_tuner->edit, edited);
+        QCOMPARE(m_driver->editor()->source(), edited);
+    }
+
+    void setsCountersBesidePredictionsAndUnderTheRoof()
+    {
+        QVERIFY(benchmark());
+        m_driver->showPane(Docks::Roofline);
+        QVERIFY(m_driver->labelText("rooflineCaption").contains("predicted"));
+
+        m_driver->press(Qt::Key_F7);
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_tuner->project.text, doublingSource);
+        QCOMPARE(m_tuner->profiledPlan, "launch-shape=256");
+        const QAbstractItemModel* counters = m_driver->find<QTableView>("counters")->model();
+        QCOMPARE(counters->index(1, 1).data(), "4.00");
+        QCOMPARE(counters->index(1, 2).data(), "4.25");
+        m_driver->showPane(Docks::Roofline);
+        QVERIFY(m_driver->labelText("rooflineCaption").contains("all measured on Test GPU"));
     }
 
     void cancelsAndRunsAgain()
@@ -224,11 +216,11 @@ private slots:
         QVERIFY(m_driver->waitUntilIdle());
         QVERIFY(m_tuner->wasStopped);
         QVERIFY(m_driver->labelText("summary").contains("cancelled"));
-        QCOMPARE(m_driver->editor()->source(), source);
+        QCOMPARE(m_driver->editor()->source(), doublingSource);
 
         m_tuner->mayFinish = true;
         QVERIFY(benchmark());
-        QCOMPARE(m_driver->editor()->source(), tunedSource);
+        QCOMPARE(m_driver->editor()->source(), tunedDoublingSource);
     }
 
     void cancelsWhenTheWindowCloses()
@@ -238,17 +230,31 @@ private slots:
         QTRY_COMPARE(m_tuner->runs, 1);
         QVERIFY(m_driver->window.close());
         QTRY_VERIFY(m_tuner->wasStopped);
+        m_driver->window.show();
     }
 
-    void forgetsTheBenchmarkOfAnEarlierFile()
+    void givesResultsToTheTabThatTheyAreOf()
     {
         m_tuner->mayFinish = false;
         m_driver->click("benchmark");
-        QTRY_COMPARE(m_driver->dotCount(), 3);
-        QVERIFY(m_driver->openAndWait(m_driver->writeFile(source, "twin.cu")));
-        QCOMPARE(m_driver->editor()->source(), source);
+        QTRY_COMPARE(m_driver->dotCount(), 4);
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(doublingSource, "twin.cu")));
+        m_tuner->mayFinish = true;
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->editor()->source(), doublingSource);
         QCOMPARE(m_driver->dotCount(), 0);
-        QVERIFY(!m_driver->window.exportTo(m_driver->folder.filePath("tuned.cu")));
+        m_driver->press(Qt::CTRL | Qt::Key_PageUp);
+        QCOMPARE(m_driver->editor()->source(), tunedDoublingSource);
+        QTRY_COMPARE(m_driver->dotCount(), 4);
+    }
+
+    void cancelsWhenItsTabCloses()
+    {
+        m_tuner->mayFinish = false;
+        m_driver->click("benchmark");
+        QTRY_COMPARE(m_tuner->runs, 1);
+        m_driver->closeAll();
+        QTRY_VERIFY(m_tuner->wasStopped);
     }
 
     void showsAFailure()
@@ -264,7 +270,7 @@ private slots:
     {
         m_tuner->result->finalCheck = FinalCheck::Failed;
         m_tuner->result->finalCheckDetail = "The export gave other results.";
-        m_tuner->result->exportText = source;
+        m_tuner->result->exportText = doublingSource;
         QVERIFY(benchmark());
         QCOMPARE(m_driver->bannerText(), "The export gave other results.");
         QCOMPARE(m_driver->labelText("summary"), "Time in kernels: 4.00 ms. The export gave other results.");
@@ -274,6 +280,8 @@ private slots:
     {
         qputenv("CUDA_VISIBLE_DEVICES", "-1");
         WindowDriver driver;
+        QVERIFY(driver.waitUntilIdle());
+        QVERIFY(driver.labelText("remedy").contains("needs an NVIDIA GPU"));
         QVERIFY(driver.openAndWait(m_path));
         QCOMPARE(driver.rowOf(Remark::Kind::AllRewrites), 0);
         QVERIFY(!driver.isEnabled("benchmark"));
@@ -288,8 +296,10 @@ private:
         return !m_driver->window.isIdle() && m_driver->waitUntilIdle();
     }
 
-    std::unique_ptr<ScriptedTuner> m_tuner;
-    std::unique_ptr<WindowDriver> m_driver;
+    QTableView* variants() const { return m_driver->find<QTableView>("variants"); }
+
+    std::optional<ScriptedGpu> m_tuner;
+    std::optional<WindowDriver> m_driver;
     QString m_path;
 };
 

@@ -1,10 +1,15 @@
 #include "WindowDriver.h"
 #include "tests/support/Fixtures.h"
 #include "ui/editor/RemarkOverlay.h"
+#include "ui/widgets/Theme.h"
 
+#include <QDir>
 #include <QDropEvent>
+#include <QListWidget>
 #include <QMimeData>
+#include <QTabWidget>
 #include <QTest>
+#include <Qsci/qscilexer.h>
 
 using namespace heddle;
 using namespace heddle::test;
@@ -15,6 +20,7 @@ using Sci = QsciScintillaBase;
 namespace {
 
 const std::string kernel = "__global__ void fill(float* x) { x[threadIdx.x] = 1; }\n";
+const std::string stridedKernel = "__global__ void fill(float* x) { x[threadIdx.x * 32] = 1; }\n";
 
 struct Underline {
     int line = -1;
@@ -37,94 +43,174 @@ int firstMarkedLine(SourceEditor* editor, Kind kind)
     return editor->markerFindNext(0, 1U << RemarkOverlay::markerOf(kind));
 }
 
-QPoint pointOf(SourceEditor* editor, int position)
-{
-    return {int(editor->SendScintilla(Sci::SCI_POINTXFROMPOSITION, 0, position)) + 2,
-            int(editor->SendScintilla(Sci::SCI_POINTYFROMPOSITION, 0, position)) + 4};
-}
-
 } // namespace
 
 class EditingTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void marksFindingsAndListsSuggestions()
-    {
-        WindowDriver driver;
-        QVERIFY(!driver.editor()->isVisible());
-        QVERIFY(driver.openAndWait(checkoutPath("tests/programs/workloads/gemm.cu")));
-        SourceEditor* editor = driver.editor();
-        QVERIFY(editor->isVisible());
-        QVERIFY(!driver.window.isWindowModified());
-        QCOMPARE(driver.rowOf(Kind::AllRewrites), 0);
-        QCOMPARE(driver.rowOf(Kind::Rewrite), 1);
-        QVERIFY(driver.rowOf(Kind::Warning) > 1);
-
-        const Remark finding = driver.remarks()[driver.rowOf(Kind::Warning)];
-        const int line = int(editor->SendScintilla(Sci::SCI_LINEFROMPOSITION, finding.begin));
-        QCOMPARE(editor->markersAtLine(line), 1U << RemarkOverlay::markerOf(Kind::Warning));
-        QVERIFY(
-            editor->SendScintilla(Sci::SCI_INDICATORVALUEAT, RemarkOverlay::indicatorOf(Kind::Warning), finding.begin));
-
-        driver.clickRow(driver.rowOf(Kind::Warning));
-        QCOMPARE(editor->SendScintilla(Sci::SCI_GETCURRENTPOS), finding.begin);
-        QCOMPARE(editor->annotation(line).simplified(), finding.explanation().simplified());
-        QVERIFY(WindowDriver::toolTipAt(editor->viewport(), pointOf(editor, finding.begin)).contains(finding.remedy));
-
-        driver.clickRow(0);
-        QCOMPARE(editor->annotation(line), "");
-        const QPoint inMargin(editor->marginWidth(SourceEditor::LineNumberMargin) + 8,
-                              pointOf(editor, finding.begin).y());
-        QTest::mouseClick(editor->viewport(), Qt::LeftButton, {}, inMargin);
-        QVERIFY(editor->annotation(line).contains("Remedy"));
-    }
+    void initTestCase() { m_m_driver->emplace(); }
+    void cleanup() { m_driver->closeAll(); }
+    void cleanupTestCase() { m_m_driver->reset(); }
 
     void showsCompileErrorsInPlace()
     {
-        WindowDriver driver;
-        QVERIFY(driver.openAndWait(checkoutPath("tests/programs/faults/syntax_error.cu")));
-        QCOMPARE(driver.rowOf(Kind::Error), 0);
-        QCOMPARE(driver.remarks().first().place, "line 6");
-        QCOMPARE(firstMarkedLine(driver.editor(), Kind::Error), 5);
-        QCOMPARE(firstUnderline(driver.editor(), Kind::Error).line, 5);
-        QVERIFY(!driver.isEnabled("benchmark"));
+        QVERIFY(m_driver->openAndWait(checkoutPath("tests/programs/faults/syntax_error.cu")));
+        QCOMPARE(m_driver->rowOf(Kind::CompileError), 0);
+        QCOMPARE(m_driver->remarks().first().place, "line 6");
+        QCOMPARE(firstMarkedLine(m_driver->editor(), Kind::CompileError), 5);
+        QCOMPARE(firstUnderline(m_driver->editor(), Kind::CompileError).line, 5);
+        QVERIFY(!m_driver->isEnabled("benchmark"));
     }
 
     void keepsMessagesAsText()
     {
-        WindowDriver driver;
-        QVERIFY(driver.openAndWait(driver.writeFile("\n#error <b>bold</b> &amp;\n")));
-        SourceEditor* editor = driver.editor();
-        const QPoint point = pointOf(editor, firstUnderline(editor, Kind::Error).position);
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile("\n#error <b>bold</b> &amp;\n")));
+        SourceEditor* editor = m_driver->editor();
+        const QPoint point = m_driver->pointOf(firstUnderline(editor, Kind::CompileError).position);
         QCOMPARE(WindowDriver::toolTipAt(editor->viewport(), point), "<b>bold</b> &amp;");
     }
 
-    void analysesAgainAfterTyping()
+    void dimsTheLastGoodAnalysisUntilTheErrorIsMended()
     {
-        WindowDriver driver;
-        QVERIFY(driver.openAndWait(driver.writeFile(kernel)));
-        driver.typeAtStart("int a = missing;\n");
-        QVERIFY(driver.window.isWindowModified());
-        QVERIFY(driver.waitUntilIdle());
-        QCOMPARE(firstUnderline(driver.editor(), Kind::Error).text, "missing");
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile(stridedKernel)));
+        m_driver->typeAtStart("int a = missing;\n");
+        QVERIFY(m_driver->window.isWindowModified());
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(firstUnderline(m_driver->editor(), Kind::CompileError).text, "missing");
+        QCOMPARE(firstUnderline(m_driver->editor(), Kind::Warning).text, "x[threadIdx.x * 32]");
+        QVERIFY(m_driver->remarks()[m_driver->rowOf(Kind::Warning)].isStale);
+        QVERIFY(m_driver->labelText("analysisStatus").contains("dimmed"));
 
-        driver.typeAtStart("int missing;\n");
-        QVERIFY(driver.waitUntilIdle());
-        QCOMPARE(driver.rowOf(Kind::Error), -1);
-        QCOMPARE(firstMarkedLine(driver.editor(), Kind::Error), -1);
-        QCOMPARE(firstUnderline(driver.editor(), Kind::Error).text, "");
+        m_driver->typeAtStart("int missing;\n");
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->rowOf(Kind::CompileError), -1);
+        QCOMPARE(firstMarkedLine(m_driver->editor(), Kind::CompileError), -1);
+        QCOMPARE(firstMarkedLine(m_driver->editor(), Kind::Warning), 2);
+        QVERIFY(!m_driver->remarks()[m_driver->rowOf(Kind::Warning)].isStale);
+    }
+
+    void survivesACrashOfLibclang()
+    {
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile(kernel)));
+        m_driver->typeAtStart("#pragma clang __debug parser_crash\n");
+        QVERIFY(m_driver->waitUntilIdle());
+        QVERIFY2(m_driver->bannerText().contains("libclang crashed"), qPrintable(m_driver->bannerText()));
+        QVERIFY(m_driver->editor()->source().ends_with("parser_crash\n" + kernel));
+
+        m_driver->typeAtStart("//");
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->bannerText(), "");
+        QVERIFY(m_driver->labelText("analysisStatus").startsWith("Analysis current"));
+    }
+
+    void findsAndReplacesAsOneUndoStep()
+    {
+        const std::string source = "int x, xx; // X x\n";
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(source)));
+        m_driver->press(Qt::CTRL | Qt::Key_H);
+        WindowDriver::typeInto(m_driver->window.focusWidget(), "xx");
+        QCOMPARE(m_driver->editor()->selectedText(), "xx");
+        WindowDriver::typeInto(m_driver->window.focusWidget(), "y");
+        QCOMPARE(m_driver->labelText("findOutcome"), "Not found");
+
+        WindowDriver::typeInto(m_driver->window.focusWidget(), "x");
+        m_driver->press(Qt::Key_Tab);
+        WindowDriver::typeInto(m_driver->window.focusWidget(), "\\1x");
+        m_driver->click("replaceAll");
+        QCOMPARE(m_driver->editor()->source(), "int \\1x, \\1x\\1x; // \\1x \\1x\n");
+        m_driver->press(Qt::Key_Escape);
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(m_driver->editor()->source(), source);
+    }
+
+    void keepsEachFileInItsTab()
+    {
+        const QString first = m_driver->writeFile(kernel);
+        QVERIFY(m_driver->window.openFile(first));
+        m_driver->typeAtStart("// mine\n");
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile("int b;\n", "a&b.cu")));
+        QCOMPARE(m_driver->find<QTabWidget>("documents")->tabText(1), "a&&b.cu");
+        QVERIFY(!m_driver->window.isWindowModified());
+        QVERIFY(m_driver->window.openFile(first));
+        QCOMPARE(m_driver->tabCount(), 2);
+        QCOMPARE(m_driver->editor()->source(), "// mine\n" + kernel);
+        m_driver->press(Qt::CTRL | Qt::Key_PageDown);
+        QCOMPARE(m_driver->editor()->source(), "int b;\n");
+    }
+
+    void noticesAChangeOnDisk()
+    {
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(kernel)));
+        m_driver->writeFile("// theirs\n");
+        QTRY_COMPARE(m_driver->editor()->source(), "// theirs\n");
+        QVERIFY(!m_driver->window.isWindowModified());
+
+        m_driver->typeAtStart("// mine\n");
+        m_driver->writeFile("// theirs again\n");
+        QTRY_VERIFY(m_driver->bannerText().contains("unsaved edits"));
+        QCOMPARE(m_driver->editor()->source(), "// mine\n// theirs\n");
+        m_driver->click("bannerAction");
+        QCOMPARE(m_driver->editor()->source(), "// theirs again\n");
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(m_driver->editor()->source(), "// mine\n// theirs\n");
+    }
+
+    void recoversUnsavedTextAfterACrash()
+    {
+        const QString path = m_driver->writeFile("// caf\xE9\r\n");
+        QVERIFY(m_driver->window.openFile(path));
+        m_driver->typeAtStart("// mine\n");
+        const QDir kept(m_driver->folder.filePath("state/recovery"));
+        QTRY_COMPARE(kept.entryList({"*.unsaved"}).size(), 1);
+        // The text of a window that still runs is left to it.
+        QCOMPARE(WindowDriver({}, {}, m_driver->folder.filePath("state")).tabCount(), 0);
+
+        // A crash leaves the copy, and no live lock.
+        const QString name = kept.entryList({"*.unsaved"}).first();
+        QVERIFY(QFile::copy(kept.filePath(name), kept.filePath("crashed.unsaved")));
+        m_driver->closeAll();
+        {
+            const WindowDriver next({}, {}, m_driver->folder.filePath("state"));
+            QCOMPARE(next.tabCount(), 1);
+            QCOMPARE(next.editor()->source(), "// mine\r\n// caf\xE9\r\n");
+            QVERIFY(next.window.isWindowModified() && next.bannerText().contains("recovered"));
+            QCOMPARE(next.labelText("analysisStatus"), "Not analysed yet");
+        }
+        QCOMPARE(contentsOf(path), "// caf\xE9\r\n");
+        QVERIFY(kept.isEmpty());
+    }
+
+    void remembersThemeLayoutAndRecentFiles()
+    {
+        const QString state = m_driver->folder.filePath("remembered");
+        const QString path = m_driver->writeFile(kernel);
+        {
+            WindowDriver first({}, {}, state);
+            QVERIFY(first.window.openFile(path));
+            first.chooseFromMenu({"View", "Theme", "Dark"});
+            first.showPane(Docks::Occupancy);
+            QVERIFY(first.window.close());
+        }
+        Theme::setMode(Theme::Mode::Light);
+        const WindowDriver second({}, {}, state);
+        auto* recent = second.find<QListWidget>("recentFiles");
+        QTest::mouseClick(recent->viewport(), Qt::LeftButton, {}, recent->visualItemRect(recent->item(0)).center());
+        QTRY_COMPARE(second.tabCount(), 1);
+        QCOMPARE(second.editor()->lexer()->paper(0), Theme::dark().paper);
+        QVERIFY(second.waitUntilIdle());
+        QCOMPARE(second.window.bench().docks->visibleFigures().first()->accessibleName(), "Occupancy");
     }
 
     void dropsTheAnalysisOfAnEarlierFile()
     {
-        WindowDriver driver;
         bool sawError = false;
-        connect(driver.find<SuggestionModel>(), &SuggestionModel::modelReset, this,
-                [&] { sawError |= driver.rowOf(Kind::Error) >= 0; });
-        QVERIFY(driver.window.openFile(checkoutPath("tests/programs/faults/syntax_error.cu")));
+        const QObject context;
+        connect(m_driver->find<SuggestionModel>(), &SuggestionModel::modelReset, &context,
+                [&] { sawError |= m_driver->rowOf(Kind::CompileError) >= 0; });
+        QVERIFY(m_driver->window.openFile(checkoutPath("tests/programs/faults/syntax_error.cu")));
         QTest::qSleep(100);
-        QVERIFY(driver.openAndWait(driver.writeFile(kernel)));
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile(kernel)));
         QVERIFY(!sawError);
     }
 
@@ -145,51 +231,47 @@ private slots:
         QFETCH(QByteArray, accent);
         QFETCH(QByteArray, newline);
         const QByteArray body = "// caf" + accent + newline + "// other ending \n/* " + accent + " */ int a = missing;";
-        WindowDriver driver;
-        const QString path = driver.writeFile((mark + body).toStdString());
-        QVERIFY(driver.openAndWait(path));
-        QCOMPARE(driver.editor()->text(0).trimmed(), "// café");
-        QCOMPARE(firstUnderline(driver.editor(), Kind::Error).text, "missing");
-        QCOMPARE(firstMarkedLine(driver.editor(), Kind::Error), 2);
+        const QString path = m_driver->writeFile((mark + body).toStdString());
+        QVERIFY(m_driver->openAndWait(path));
+        QCOMPARE(m_driver->editor()->text(0).trimmed(), "// café");
+        QCOMPARE(firstUnderline(m_driver->editor(), Kind::CompileError).text, "missing");
+        QCOMPARE(firstMarkedLine(m_driver->editor(), Kind::CompileError), 2);
 
-        driver.typeAtStart("// é\n");
-        driver.trigger(QKeySequence::Save);
+        m_driver->typeAtStart("// é\n");
+        m_driver->press(Qt::CTRL | Qt::Key_S);
         QCOMPARE(QByteArray::fromStdString(contentsOf(path)), mark + "// " + accent + newline + body);
-        QVERIFY(!driver.window.isWindowModified());
+        QVERIFY(!m_driver->window.isWindowModified());
     }
 
     void asksBeforeLosingEdits()
     {
-        WindowDriver driver;
-        const QString path = driver.writeFile(kernel);
-        const QString other = driver.writeFile("int b;\n", "other.cu");
-        QVERIFY(driver.window.openFile(path));
-        driver.typeAtStart("// mine\n");
+        const QString path = m_driver->writeFile(kernel);
+        QVERIFY(m_driver->window.openFile(path));
+        m_driver->typeAtStart("// mine\n");
+        const auto closeTab = [&] { m_driver->press(Qt::CTRL | Qt::Key_W); };
 
-        QVERIFY(WindowDriver::answering(QMessageBox::Cancel, [&] { driver.window.close(); }).contains("not saved"));
-        QVERIFY(driver.window.isVisible());
-        WindowDriver::answering(QMessageBox::Cancel, [&] { driver.window.openFile(other); });
-        QCOMPARE(driver.editor()->source(), "// mine\n" + kernel);
-
-        WindowDriver::answering(QMessageBox::Save, [&] { driver.window.openFile(other); });
+        QVERIFY(WindowDriver::answering(QMessageBox::Cancel, [&] { m_driver->window.close(); }).contains("not saved"));
+        QVERIFY(m_driver->window.isVisible());
+        WindowDriver::answering(QMessageBox::Cancel, closeTab);
+        QCOMPARE(m_driver->editor()->source(), "// mine\n" + kernel);
+        WindowDriver::answering(QMessageBox::Save, closeTab);
         QCOMPARE(contentsOf(path), "// mine\n" + kernel);
-        QCOMPARE(driver.editor()->source(), "int b;\n");
 
-        driver.typeAtStart("// unwanted\n");
-        WindowDriver::answering(QMessageBox::Discard, [&] { driver.window.close(); });
-        QVERIFY(!driver.window.isVisible());
-        QCOMPARE(contentsOf(other), "int b;\n");
+        QVERIFY(m_driver->window.openFile(path));
+        m_driver->typeAtStart("// unwanted\n");
+        WindowDriver::answering(QMessageBox::Discard, closeTab);
+        QCOMPARE(m_driver->tabCount(), 0);
+        QCOMPARE(contentsOf(path), "// mine\n" + kernel);
     }
 
     void asksBeforeOverwritingAChangeOnDisk()
     {
-        WindowDriver driver;
-        const QString path = driver.writeFile(kernel);
-        QVERIFY(driver.window.openFile(path));
-        driver.typeAtStart("// mine\n");
-        driver.writeFile("// theirs\n");
+        const QString path = m_driver->writeFile(kernel);
+        QVERIFY(m_driver->window.openFile(path));
+        m_driver->typeAtStart("// mine\n");
+        m_driver->writeFile("// theirs\n");
 
-        const auto save = [&] { driver.trigger(QKeySequence::Save); };
+        const auto save = [&] { m_driver->press(Qt::CTRL | Qt::Key_S); };
         QVERIFY(WindowDriver::answering(QMessageBox::Cancel, save).contains("changed on disk"));
         QCOMPARE(contentsOf(path), "// theirs\n");
         WindowDriver::answering(QMessageBox::Yes, save);
@@ -198,40 +280,42 @@ private slots:
 
     void staysOpenWhenSavingFails()
     {
-        WindowDriver driver;
-        QVERIFY(driver.window.openFile(driver.writeFile(kernel)));
-        driver.typeAtStart("// mine\n");
-        QVERIFY(driver.folder.remove());
-        WindowDriver::answering(QMessageBox::Save, [&] { driver.window.close(); });
-        QVERIFY(driver.window.isVisible());
-        QVERIFY(driver.bannerText().contains("cannot be written"));
+        QTemporaryDir doomed;
+        QVERIFY(m_driver->window.openFile(writeFile(doomed.filePath("program.cu"), kernel.c_str())));
+        m_driver->typeAtStart("// mine\n");
+        QVERIFY(doomed.remove());
+        WindowDriver::answering(QMessageBox::Save, [&] { m_driver->window.close(); });
+        QVERIFY(m_driver->window.isVisible());
+        QVERIFY(m_driver->bannerText().contains("cannot be written"));
     }
 
     void keepsItsFileWhenAnotherCannotBeRead()
     {
-        WindowDriver driver;
-        QVERIFY(driver.window.openFile(driver.writeFile(kernel)));
-        QVERIFY(!driver.window.openFile(driver.folder.filePath("absent.cu")));
-        QVERIFY(driver.bannerText().contains("absent.cu: cannot be read"));
-        QCOMPARE(driver.editor()->source(), kernel);
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(kernel)));
+        QVERIFY(!m_driver->window.openFile(m_driver->folder.filePath("absent.cu")));
+        QVERIFY(m_driver->bannerText().contains("absent.cu: cannot be read"));
+        QCOMPARE(m_driver->editor()->source(), kernel);
     }
 
     void opensADroppedFile()
     {
-        WindowDriver driver;
-        const auto drop = [&](QWidget* target, const std::string& source) {
+        const auto drop = [&](QWidget* target, const std::string& source, const QString& name) {
             QMimeData data;
-            data.setUrls({QUrl::fromLocalFile(driver.writeFile(source))});
+            data.setUrls({QUrl::fromLocalFile(m_driver->writeFile(source, name))});
             QDragEnterEvent enter({20, 20}, Qt::CopyAction, &data, Qt::LeftButton, {});
             QCoreApplication::sendEvent(target, &enter);
             QDropEvent release({20, 20}, Qt::CopyAction, &data, Qt::LeftButton, {});
             QCoreApplication::sendEvent(target, &release);
         };
-        drop(&driver.window, kernel);
-        QTRY_COMPARE(driver.editor()->source(), kernel);
-        drop(driver.editor()->viewport(), "int b;\n");
-        QTRY_COMPARE(driver.editor()->source(), "int b;\n");
+        drop(&m_driver->window, kernel, "first.cu");
+        QTRY_COMPARE(m_driver->tabCount(), 1);
+        QCOMPARE(m_driver->editor()->source(), kernel);
+        drop(m_driver->editor()->viewport(), "int b;\n", "second.cu");
+        QTRY_COMPARE(m_driver->editor()->source(), "int b;\n");
     }
+
+private:
+    std::optional<WindowDriver> m_driver;
 };
 
 QTEST_MAIN(EditingTest)

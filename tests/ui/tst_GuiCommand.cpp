@@ -23,6 +23,7 @@ private slots:
         QTest::newRow("does not compile")
             << QStringList{checkoutPath("tests/programs/faults/syntax_error.cu")} << 0 << "";
         QTest::newRow("unreadable") << QStringList{"absent.cu"} << 1 << "absent.cu: cannot be read";
+        QTest::newRow("lesson") << QStringList{checkoutPath("resources/lessons/3-occupancy.lesson")} << 0 << "";
         QTest::newRow("unwritable") << QStringList{"--screenshot", "absent/out.png"} << 1 << "cannot be written";
         QTest::newRow("unknown option") << QStringList{"--unknown"} << 2 << "usage:";
         QTest::newRow("two files") << QStringList{gemm, gemm} << 2 << "usage:";

@@ -24,9 +24,9 @@ constexpr const char* cudaWords =
 
 } // namespace
 
-CudaLexer::CudaLexer(const QFont& font, QObject* parent)
-    : QsciLexerCPP(parent)
+void CudaLexer::restyle()
 {
+    const QFont font = Theme::codeFont();
     const Theme& theme = Theme::current();
     setDefaultFont(font);
     setDefaultPaper(theme.paper);

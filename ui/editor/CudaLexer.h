@@ -7,8 +7,9 @@ namespace heddle::ui {
 /// C++ with CUDA's qualifiers, built-in variables, vector types and intrinsics, in the theme's colours.
 class CudaLexer : public QsciLexerCPP {
 public:
-    CudaLexer(const QFont& font, QObject* parent);
+    using QsciLexerCPP::QsciLexerCPP;
 
+    void restyle();
     const char* keywords(int set) const override;
 };
 

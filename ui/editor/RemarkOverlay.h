@@ -1,28 +1,33 @@
 #pragma once
 
-#include "ui/models/Remark.h"
+#include "ui/jobs/AnalysisRunner.h"
 
-#include <QObject>
 #include <QPoint>
-#include <optional>
 
 namespace heddle::ui {
 
 class SourceEditor;
 
-/// Draws remarks on an editor: a shape in the margin, an underline, a tooltip, and a box under the selected one.
-/// After an edit the marks move with the text, but say nothing until the next analysis.
+/// Draws an analysis on an editor: a shape and a cost in the margin, underlines, tooltips, and a box under the selected
+/// finding. After an edit the marks move with the text, dimmed, and say nothing until the next analysis.
 class RemarkOverlay : public QObject {
     Q_OBJECT
 
 public:
+    enum class Metric : uint8_t { PerRequest, Share };
+
     explicit RemarkOverlay(SourceEditor* editor);
 
-    /// Their offsets must be those of the editor's present text.
-    void setRemarks(const QList<Remark>& remarks);
-    /// Highlights and explains one remark, or none.
+    /// It must be of the editor's present text. One that did not compile leaves the earlier marks, dimmed.
+    void show(const AnalysedPtr& analysed);
+    /// Highlights one remark, or none.
     void select(const std::optional<Remark>& remark);
     void scrollToSelected();
+    /// Tints the lines that `earlierText` lacks, until the next edit.
+    void markChangesSince(const std::string& earlierText);
+    void setMetric(Metric metric);
+    /// While it is muted, nothing is drawn.
+    void setMuted(bool isMuted);
 
     /// The numbers of a finding's marker and indicator in the editor.
     static int markerOf(Remark::Kind kind) { return int(kind); }
@@ -42,6 +47,10 @@ private:
         int end = 0;
     };
 
+    void restyle();
+    void setDimmed(bool isDimmed);
+    void draw();
+    void drawCosts();
     Mark markOf(const Remark& remark) const;
     void fill(int indicator, const Mark& mark);
     void clear(int indicator);
@@ -50,9 +59,12 @@ private:
     QString explanationAt(const QPoint& point) const;
 
     SourceEditor* m_editor;
+    AnalysedPtr m_analysed; ///< null after an edit
     QList<Mark> m_findings; ///< the most severe first
     std::optional<Mark> m_selected;
-    bool m_isStale = true;
+    Metric m_metric = Metric::PerRequest;
+    bool m_isDimmed = false;
+    bool m_isMuted = false;
 };
 
 } // namespace heddle::ui

@@ -3,7 +3,6 @@
 #include "CudaLexer.h"
 #include "ui/widgets/Theme.h"
 
-#include <QFontDatabase>
 #include <algorithm>
 
 namespace heddle::ui {
@@ -23,52 +22,75 @@ bool endsFirstLineWithCrLf(std::string_view bytes)
     return end != std::string_view::npos && bytes.substr(0, end).ends_with('\r');
 }
 
-QFont codeFont()
-{
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    // A system with no font aliases knows nothing by the name "monospace".
-    if (!QFontInfo(font).fixedPitch())
-        font.setFamilies({"DejaVu Sans Mono"});
-    font.setPointSize(std::max(font.pointSize(), 10));
-    return font;
-}
-
 } // namespace
 
 SourceEditor::SourceEditor(QWidget* parent)
     : QsciScintilla(parent)
 {
-    const Theme& theme = Theme::current();
-    const QFont font = codeFont();
-    setLexer(new CudaLexer(font, this));
+    auto* cuda = new CudaLexer(this);
+    setLexer(cuda);
     setFrameShape(QFrame::NoFrame);
     setAutoIndent(true);
     setTabWidth(4);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setExtraDescent(2);
-    setCaretForegroundColor(theme.ink);
     setCaretLineVisible(true);
-    setCaretLineBackgroundColor(theme.shade);
-
-    setMarginsFont(font);
-    setMarginsBackgroundColor(theme.shade);
-    setMarginsForegroundColor(theme.dimInk);
+    setBraceMatching(SloppyBraceMatch);
     setMarginLineNumbers(LineNumberMargin, true);
+    setMarginWidth(SeverityMargin, 0);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
     connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitLineNumbers);
+    Theme::follow(this, [this, cuda] {
+        cuda->restyle();
+        restyle();
+    });
+}
+
+void SourceEditor::restyle()
+{
+    const Theme& theme = Theme::current();
+    setCaretForegroundColor(theme.ink);
+    setCaretLineBackgroundColor(theme.shade);
+    setSelectionBackgroundColor(theme.tint(theme.accent, 0.35F));
+    resetSelectionForegroundColor();
+    defineStyle(STYLE_DEFAULT, theme.ink, theme.paper);
+    defineStyle(STYLE_LINENUMBER, theme.dimInk, theme.shade);
+    defineStyle(STYLE_BRACELIGHT, theme.ink, theme.tint(theme.accent, 0.25F));
+    defineStyle(STYLE_BRACEBAD, theme.error, theme.paper);
     fitLineNumbers();
+}
+
+void SourceEditor::defineStyle(int style, const QColor& ink, const QColor& background, int sizeChange)
+{
+    const QFont font = Theme::codeFont();
+    SendScintilla(SCI_STYLESETFORE, style, ink);
+    SendScintilla(SCI_STYLESETBACK, style, background);
+    SendScintilla(SCI_STYLESETFONT, style, qPrintable(font.family()));
+    SendScintilla(SCI_STYLESETSIZE, style, font.pointSize() + sizeChange);
+}
+
+void SourceEditor::showPosition(int position)
+{
+    SendScintilla(SCI_GOTOPOS, position);
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    SendScintilla(SCI_SETXOFFSET, 0);
+}
+
+int SourceEditor::caretOffset() const
+{
+    return int(SendScintilla(SCI_GETCURRENTPOS)) + int(m_byteOrderMark.size());
+}
+
+int SourceEditor::caretLine() const
+{
+    return int(SendScintilla(SCI_LINEFROMPOSITION, SendScintilla(SCI_GETCURRENTPOS)));
 }
 
 void SourceEditor::loadSource(std::string_view source)
 {
-    m_byteOrderMark = source.starts_with(utf8Mark) ? utf8Mark : "";
-    source.remove_prefix(m_byteOrderMark.size());
-
     SendScintilla(SCI_CLEARALL);
-    setUtf8(isValidUtf8(source));
-    setEolMode(endsFirstLineWithCrLf(source) ? EolWindows : EolUnix);
-    setIndentationsUseTabs(source.find("\n\t") != std::string_view::npos);
+    source = takeFormatOf(source);
     SendScintilla(SCI_APPENDTEXT, source.size(), source.data());
     SendScintilla(SCI_EMPTYUNDOBUFFER);
     setScrollWidth(1);
@@ -76,8 +98,7 @@ void SourceEditor::loadSource(std::string_view source)
 
 void SourceEditor::replaceSource(std::string_view source)
 {
-    if (source.starts_with(m_byteOrderMark))
-        source.remove_prefix(m_byteOrderMark.size());
+    source = takeFormatOf(source);
 
     // Whole lines at the start that stay the same are left alone, so that undoing too ends at the change.
     const std::string_view shown = shownBytes();
@@ -89,10 +110,22 @@ void SourceEditor::replaceSource(std::string_view source)
     SendScintilla(SCI_SETTARGETRANGE, kept, long(shown.size()));
     SendScintilla(SCI_REPLACETARGET, source.size(), source.data());
     endUndoAction();
+    showFromTop(int(kept));
+}
 
-    constexpr int contextLines = 3;
-    SendScintilla(SCI_GOTOPOS, kept);
-    setFirstVisibleLine(std::max(0, int(SendScintilla(SCI_LINEFROMPOSITION, kept)) - contextLines));
+void SourceEditor::showFromTop(int position)
+{
+    constexpr int contextLines = 2;
+    SendScintilla(SCI_GOTOPOS, position);
+    setFirstVisibleLine(std::max(0, caretLine() - contextLines));
+}
+
+void SourceEditor::showWithContext(int position, int contextPosition)
+{
+    showFromTop(contextPosition);
+    const int top = firstVisibleLine();
+    SendScintilla(SCI_GOTOPOS, position);
+    setFirstVisibleLine(std::max(top, caretLine() + 2 - int(SendScintilla(SCI_LINESONSCREEN))));
 }
 
 std::string SourceEditor::source() const
@@ -111,6 +144,17 @@ QString SourceEditor::formatName() const
     return encoding + (eolMode() == EolWindows ? ", CRLF" : ", LF");
 }
 
+std::string_view SourceEditor::takeFormatOf(std::string_view source)
+{
+    m_byteOrderMark = source.starts_with(utf8Mark) ? utf8Mark : "";
+    source.remove_prefix(m_byteOrderMark.size());
+    if (isUtf8() != isValidUtf8(source))
+        setUtf8(!isUtf8());
+    setEolMode(endsFirstLineWithCrLf(source) ? EolWindows : EolUnix);
+    setIndentationsUseTabs(source.find("\n\t") != std::string_view::npos);
+    return source;
+}
+
 std::string_view SourceEditor::shownBytes() const
 {
     return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)), size_t(length())};
@@ -118,7 +162,8 @@ std::string_view SourceEditor::shownBytes() const
 
 void SourceEditor::fitLineNumbers()
 {
-    setMarginWidth(LineNumberMargin, QString::number(std::max(lines(), 100)) + '0');
+    if (marginLineNumbers(LineNumberMargin))
+        setMarginWidth(LineNumberMargin, QString::number(std::max(lines(), 100)) + '0');
 }
 
 } // namespace heddle::ui

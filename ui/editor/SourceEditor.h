@@ -12,7 +12,7 @@ class SourceEditor : public QsciScintilla {
     Q_OBJECT
 
 public:
-    enum Margin { LineNumberMargin, SeverityMargin };
+    enum Margin { LineNumberMargin, SeverityMargin, TextMargin };
 
     explicit SourceEditor(QWidget* parent = nullptr);
 
@@ -26,8 +26,22 @@ public:
     int positionOf(int offset) const;
     /// Such as "UTF-8, CRLF".
     QString formatName() const;
+    /// A byte of source().
+    int caretOffset() const;
+    int caretLine() const;
+    /// Moves the caret there, in the middle of the view.
+    void showPosition(int position);
+    /// Moves the caret there, a few lines from the top.
+    void showFromTop(int position);
+    /// Moves the caret there, and shows as much from `contextPosition` on as fits above it.
+    void showWithContext(int position, int contextPosition);
+    /// For margins and annotations. `sizeChange` is in points.
+    void defineStyle(int style, const QColor& ink, const QColor& background, int sizeChange = 0);
 
 private:
+    void restyle();
+    /// Returns the bytes to show.
+    std::string_view takeFormatOf(std::string_view source);
     std::string_view shownBytes() const;
     void fitLineNumbers();
 

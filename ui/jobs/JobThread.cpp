@@ -8,6 +8,8 @@ namespace heddle::ui {
 JobThread::JobThread()
     : m_thread(QThread::create([this] { serve(); }))
 {
+    // The analysis recurses as deeply as the source nests.
+    m_thread->setStackSize(256 << 20);
     m_thread->start();
 }
 

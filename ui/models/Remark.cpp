@@ -1,94 +1,118 @@
 #include "Remark.h"
 
-#include "core/analyze/Analyzer.h"
+#include "core/analyze/Recommendation.h"
+#include "core/report/AnalysisWords.h"
 
 #include <QFileInfo>
 #include <QHash>
 #include <QObject>
+#include <algorithm>
 
 namespace heddle::ui {
 
 namespace {
 
-Remark placed(Remark remark, const SourceRange& range, const Program& program, const Function* kernel = nullptr)
+using Kind = Remark::Kind;
+
+Remark placed(Remark remark, const SourceRange& range, const Analysis& analysis, const Function* kernel = nullptr)
 {
     QStringList place;
-    if (kernel)
-        place << QString::fromStdString(kernel->qualifiedName());
-    remark.key = remark.title + ' ' + place.value(0);
+    if (kernel) {
+        remark.kernel =
+            int(std::ranges::find(analysis.kernels, kernel, &KernelAnalysis::kernel) - analysis.kernels.begin());
+        remark.key = fromSource(kernel->qualifiedName());
+        if (analysis.kernels.size() > 1)
+            place << remark.key;
+    }
+    remark.key += ' ' + remark.title;
 
-    if (range.file == &program.mainFile()) {
+    if (range.file == &analysis.program->mainFile()) {
         remark.begin = range.begin;
         remark.end = range.end;
         place << QObject::tr("line %1").arg(range.line());
     } else if (range) {
-        place << QFileInfo(QFile::decodeName(range.file->path().c_str())).fileName() + ':'
-                + QString::number(range.line());
+        place << QFileInfo(fromSource(range.file->path())).fileName() + ':' + QString::number(range.line());
     }
     remark.place = place.join(", ");
     return remark;
 }
 
-Remark remarkOf(const Diagnostic& diagnostic, Remark::Kind kind, const QString& title, const Program& program)
+Remark remarkOf(const Diagnostic& diagnostic, Kind kind, const QString& title, const Analysis& analysis)
 {
-    return placed({.kind = kind, .title = title, .text = QString::fromStdString(diagnostic.message)}, diagnostic.range,
-                  program);
+    return placed({.kind = kind, .title = title, .text = fromSource(diagnostic.message)}, diagnostic.range, analysis);
 }
 
-Remark remarkOf(const Suggestion& suggestion, const Program& program)
+Remark remarkOf(const Recommendation& advice, const Analysis& analysis)
 {
-    const Function* kernel = suggestion.site->kernel;
-    return placed({.kind = suggestion.isOffered ? Remark::Kind::Rewrite : Remark::Kind::Refusal,
-                   .title = QString::fromStdString(suggestion.title),
-                   .text = QString::fromStdString(suggestion.text),
-                   .tuneOptions = {.onlyRewrites = suggestion.rewritesToTry, .onlyKernel = kernel->qualifiedName()}},
-                  suggestion.range ? suggestion.range : suggestion.site->nameRange, program, kernel);
+    const Suggestion* suggestion = advice.suggestion;
+    Remark remark{.kind = !advice.plan.empty()  ? Kind::Rewrite
+                      : !advice.isChange        ? Kind::Stays
+                      : advice.evidence.empty() ? Kind::Refusal
+                                                : Kind::Advice,
+                  .title = fromSource(advice.title),
+                  .text = fromSource(advice.evidence),
+                  .gain = advice.gain,
+                  .site = suggestion ? int(suggestion->site - analysis.program->sites.data()) : -1,
+                  .plan = advice.plan,
+                  .tuneOptions = {.onlyRewrites = advice.rewritesToTry, .onlyKernel = advice.kernel->qualifiedName()}};
+    QString& change = advice.evidence.empty() ? remark.text : remark.remedy;
+    if (suggestion && suggestion->isOffered)
+        change = fromSource(suggestion->text);
+    else if (suggestion)
+        change = QObject::tr("Not offered: %1 (line %2)")
+                     .arg(fromSource(suggestion->text), QString::number(suggestion->range.line()));
+    else if (advice.isChange)
+        change = QObject::tr("No rewrite does this here. Edit the source, and benchmark your edit.");
+    return placed(remark, advice.range, analysis, advice.kernel);
 }
 
-Remark remarkOf(const Finding& finding, const Function* kernel, const Program& program)
+Remark remarkOf(const Finding& finding, const Function* kernel, const Analysis& analysis)
 {
-    const QString words = QString::fromStdString(finding.id).replace('-', ' ');
-    const Remark::Kind kind = finding.severity == Finding::Severity::Error ? Remark::Kind::Error
-        : finding.severity == Finding::Severity::Warning                   ? Remark::Kind::Warning
-                                                                           : Remark::Kind::Note;
+    const QString words = fromSource(finding.id).replace('-', ' ');
+    const Kind kind = finding.severity == Finding::Severity::Error ? Kind::Error
+        : finding.severity == Finding::Severity::Warning           ? Kind::Warning
+                                                                   : Kind::Note;
     return placed({.kind = kind,
                    .title = words.left(1).toUpper() + words.mid(1),
-                   .text = QString::fromStdString(finding.message),
-                   .cost = QString::fromStdString(finding.cost),
-                   .remedy = QString::fromStdString(finding.remedy)},
-                  finding.range, program, kernel);
+                   .text = fromSource(finding.message),
+                   .cost = fromSource(finding.cost),
+                   .remedy = fromSource(finding.remedy),
+                   .findingId = fromSource(finding.id)},
+                  finding.range, analysis, kernel);
 }
 
 QList<Remark> adviceOf(const Analysis& analysis)
 {
-    const Program& program = *analysis.program;
-    QList<Remark> remarks{
-        {.kind = Remark::Kind::AllRewrites,
-         .title = QObject::tr("All rewrites, on all kernels"),
-         .text = QObject::tr("Searches their combinations and keeps the fastest that computes the same bits.")}};
-    QList<Remark> refusals;
-    for (const Suggestion& suggestion : analysis.suggestions)
-        (suggestion.isOffered ? remarks : refusals) << remarkOf(suggestion, program);
+    QList<Remark> leading;
+    QList<Remark> trailing;
+    if (!analysis.program->sites.empty()) {
+        leading.append(
+            {.kind = Kind::AllRewrites,
+             .title = QObject::tr("All rewrites, on all kernels"),
+             .text = QObject::tr("Searches their combinations, and keeps the fastest that computes the same bits.")});
+    }
+    for (const Recommendation& advice : recommendationsOf(analysis))
+        (advice.isChange && !advice.evidence.empty() ? leading : trailing) << remarkOf(advice, analysis);
     for (const KernelAnalysis& kernel : analysis.kernels) {
         for (const Finding& finding : kernel.findings)
-            remarks << remarkOf(finding, kernel.kernel, program);
+            leading << remarkOf(finding, kernel.kernel, analysis);
     }
-    for (const auto* notes : {&program.notes, &analysis.notes}) {
+    for (const auto* notes : {&analysis.program->notes, &analysis.notes}) {
         for (const Diagnostic& note : *notes)
-            remarks << remarkOf(note, Remark::Kind::Note, QObject::tr("Note"), program);
+            leading << remarkOf(note, Kind::Note, QObject::tr("Note"), analysis);
     }
-    return remarks + refusals;
+    return leading + trailing;
 }
 
 } // namespace
 
 QString Remark::explanation() const
 {
-    QStringList lines{kind == Kind::Refusal ? QObject::tr("Not offered: %1").arg(text) : text};
+    QStringList lines{text};
     if (!cost.isEmpty())
         lines << QObject::tr("Cost: %1").arg(cost);
     if (!remedy.isEmpty())
-        lines << QObject::tr("Remedy: %1").arg(remedy);
+        lines << (kind == Kind::Advice ? remedy : QObject::tr("Remedy: %1").arg(remedy));
     return lines.join('\n');
 }
 
@@ -96,7 +120,7 @@ QList<Remark> remarksOf(const Analysis& analysis)
 {
     QList<Remark> remarks;
     for (const Diagnostic& error : analysis.program->errors)
-        remarks << remarkOf(error, Remark::Kind::Error, QObject::tr("Compile error"), *analysis.program);
+        remarks << remarkOf(error, Kind::CompileError, QObject::tr("Compile error"), analysis);
     if (remarks.isEmpty())
         remarks = adviceOf(analysis);
 

@@ -35,12 +35,6 @@ QVariant SuggestionModel::data(const QModelIndex& index, int role) const
         return plainToolTip(QString("%1\n%2").arg(remark.place, remark.explanation()).trimmed());
     case Qt::AccessibleDescriptionRole:
         return remark.explanation();
-    case KindRole:
-        return int(remark.kind);
-    case PlaceRole:
-        return remark.place;
-    case TextRole:
-        return remark.kind == Remark::Kind::Refusal ? remark.explanation() : remark.text;
     default:
         return {};
     }

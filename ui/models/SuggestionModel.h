@@ -11,8 +11,6 @@ class SuggestionModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
-    enum Role { KindRole = Qt::UserRole, PlaceRole, TextRole };
-
     using QAbstractListModel::QAbstractListModel;
 
     void setRemarks(QList<Remark> remarks);

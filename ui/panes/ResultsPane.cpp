@@ -1,164 +1,199 @@
 #include "ResultsPane.h"
 
-#include "TimingPlot.h"
-#include "ui/widgets/Milliseconds.h"
+#include "core/report/AnalysisWords.h"
+#include "ui/models/VariantModel.h"
+#include "ui/plots/GainPlot.h"
+#include "ui/plots/ShapeHeatMap.h"
+#include "ui/plots/TimingPlot.h"
+#include "ui/state/Measurements.h"
+#include "ui/widgets/Layouts.h"
 #include "ui/widgets/PlainText.h"
+#include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
+#include <QApplication>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QPushButton>
-#include <map>
+#include <QSplitter>
+#include <QTabWidget>
 
 namespace heddle::ui {
 
 namespace {
 
-constexpr int refreshIntervalMs = 150;
-
-/// A compiler's output may follow it.
-QString firstLineOf(const std::string& text)
+QString countsOf(const SiteReport& site)
 {
-    return QString::fromStdString(text.substr(0, text.find('\n')));
-}
-
-QString summaryOf(const TuneReport& report)
-{
-    QString times = formatMs(report.originalKernelMs);
-    const bool isTuned = report.finalCheck == FinalCheck::Same || report.finalCheck == FinalCheck::ReplayOnly;
-    if (isTuned && report.tunedKernelMs > 0) {
-        times = ResultsPane::tr("%1 before, %2 after (%3×)")
-                    .arg(times, formatMs(report.tunedKernelMs),
-                         QString::number(report.originalKernelMs / report.tunedKernelMs, 'f', 2));
+    std::map<Verdict, int> counts;
+    for (const VariantResult& variant : site.variants) {
+        if (!variant.plan.empty())
+            ++counts[variant.verdict];
     }
-    return ResultsPane::tr("Time in kernels: %1. %2").arg(times, firstLineOf(report.finalCheckDetail));
-}
-
-QString countsOf(const SiteTimings& site)
-{
-    int timed = 0;
-    std::map<Verdict, int> unranked;
-    for (const Timing& timing : site.byPlan) {
-        if (!timing.plan.isEmpty())
-            ++(timing.isRanked ? timed : unranked[timing.verdict]);
-    }
-    QStringList counts{ResultsPane::tr("Variants: %1 timed").arg(timed)};
-    for (const auto& [verdict, count] : unranked)
-        counts << QString("%1 %2").arg(count).arg(QString::fromStdString(toString(verdict)));
-    return counts.join(", ") + '.';
-}
-
-QString captionOf(const SiteTimings& site, const QString& device)
-{
-    if (!site.outcome)
-        return countsOf(site);
-    QStringList sentences{(site.outcome->isCacheWarm ? ResultsPane::tr("Measured on %1, cache warm.")
-                                                     : ResultsPane::tr("Measured on %1, cache flushed."))
-                              .arg(device),
-                          countsOf(site)};
-    if (site.outcome->plan.empty())
-        sentences << ResultsPane::tr("The original stays.");
-    QStringList lines{site.byPlan.isEmpty() ? ResultsPane::tr("No variant was tried here.") : sentences.join(' ')};
-    for (const std::string& note : site.outcome->notes)
-        lines << firstLineOf(note);
-    return lines.join('\n');
+    QStringList parts;
+    for (const auto& [verdict, count] : counts)
+        parts << QString("%1 %2").arg(count).arg(fromSource(toString(verdict)));
+    return parts.isEmpty() ? ResultsPane::tr("No variant was tried here.")
+                           : ResultsPane::tr("Variants: %1.").arg(parts.join(", "));
 }
 
 } // namespace
 
-ResultsPane::ResultsPane(QWidget* parent)
-    : QWidget(parent)
-    , m_model(new SiteTimingsModel(this))
-    , m_summary(newPlainLabel("summary", this))
-    , m_export(new QPushButton(tr("Export…"), this))
-    , m_sites(new QComboBox(this))
-    , m_caption(newDimLabel("caption", this))
-    , m_placeholder(newDimLabel("placeholder", this))
-    , m_plot(new TimingPlot(this))
+ResultsPane::ResultsPane(Measurements* measurements)
+    : m_measurements(measurements)
+    , m_model(new VariantModel)
+    , m_summary(newPlainLabel("summary", nullptr))
+    , m_sites(newChooser("site", tr("Launch site"), 14))
+    , m_export(newButton("export", tr("Export…")))
+    , m_table(new TableView("variants", m_model))
+    , m_plots(new QTabWidget)
+    , m_timings(new TimingPlot)
+    , m_shapes(new ShapeHeatMap)
+    , m_gains(new GainPlot)
+    , m_caption(newDimLabel("caption", nullptr))
 {
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_export->setObjectName("export");
-    m_export->setToolTip(tr("Writes the tuned source of the last benchmark to a file"));
-    m_sites->setModel(m_model);
-    m_sites->setAccessibleName(tr("Launch site"));
-    m_sites->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_sites->setMinimumContentsLength(20);
+    m_export->setToolTip(tr("Writes the tuned source to a file. File, Export has more."));
+    m_table->setSortingEnabled(true);
+    m_table->sortByColumn(VariantModel::Median, Qt::AscendingOrder);
+    m_table->horizontalHeader()->setStretchLastSection(true);
+    Theme::follow(m_table, [this] {
+        // Measuring the cells would take time with thousands of rows.
+        const QStringList widest{"00.00×", "0.0000 ms", "Spread", "timed out", "Regs"};
+        for (int column = 0; column < widest.size(); ++column)
+            m_table->setColumnWidth(column, QFontMetrics(QApplication::font()).horizontalAdvance(widest[column]) + 12);
+    });
+    m_plots->setObjectName("resultPlots");
+    m_plots->setDocumentMode(true);
+    m_plots->setTabBarAutoHide(true);
+    for (Plot* plot : std::initializer_list<Plot*>{m_timings, m_shapes, m_gains})
+        m_plots->addTab(plot, plot->accessibleName());
 
-    m_placeholder->setText(tr("A benchmark plots each variant's measured time here, against the original's."));
-    m_placeholder->setAlignment(Qt::AlignCenter);
+    auto* halves = new QSplitter;
+    halves->addWidget(m_table);
+    halves->addWidget(m_plots);
+    halves->setSizes({1100, 1000});
+    filled(content(), newColumn({newRow({{m_summary, 1}, m_sites, m_export}), {halves, 1}, m_caption}), 6);
+    setFocusProxy(m_table);
 
-    auto* summaryRow = new QHBoxLayout;
-    summaryRow->addWidget(m_summary, 1);
-    summaryRow->addWidget(m_export, 0, Qt::AlignTop);
-    auto* siteRow = new QHBoxLayout;
-    siteRow->addWidget(m_sites, 0, Qt::AlignTop);
-    siteRow->addWidget(m_caption, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(8, 4, 6, 4);
-    layout->setSpacing(4);
-    layout->addLayout(summaryRow);
-    layout->addWidget(m_placeholder, 1);
-    layout->addWidget(m_plot, 1);
-    layout->addLayout(siteRow);
-
-    m_refreshTimer.setSingleShot(true);
-    m_refreshTimer.setInterval(refreshIntervalMs);
-    connect(&m_refreshTimer, &QTimer::timeout, this, &ResultsPane::refresh);
-    connect(m_sites, &QComboBox::currentIndexChanged, this, &ResultsPane::refresh);
-    connect(m_sites, &QComboBox::activated, this, [this] { m_hasUserChosenSite = true; });
-    connect(m_model, &QAbstractItemModel::rowsInserted, this,
-            [this](const QModelIndex&, int row) { proposeSite(row); });
+    connect(measurements, &Measurements::resultsChanged, this, &Pane::invalidate);
+    connect(m_sites, &QComboBox::activated, this,
+            [this](int row) { m_measurements->results()->chooseSite(m_listedSites[row]); });
     connect(m_export, &QPushButton::clicked, this, &ResultsPane::exportRequested);
-    reset();
+    connect(m_timings, &TimingPlot::variantClicked, this, &ResultsPane::choose);
+    connect(m_shapes, &ShapeHeatMap::variantClicked, this, &ResultsPane::choose);
+    connect(m_plots, &QTabWidget::currentChanged, this, &Pane::invalidate);
+    connect(m_model, &QAbstractItemModel::modelReset, this, &ResultsPane::markChosen);
+    const auto chooseRow = [this](const QModelIndex& index) {
+        if (index.isValid())
+            choose(m_model->planAt(index.row()));
+    };
+    connect(m_table, &QTableView::clicked, this, chooseRow);
+    connect(m_table, &QTableView::activated, this, chooseRow);
 }
 
-void ResultsPane::reset(const QString& status)
+void ResultsPane::setCompact(bool isCompact)
 {
-    m_model->clear();
-    m_hasUserChosenSite = false;
-    m_export->setEnabled(false);
-    setStatus(status);
-    refresh();
+    m_isCompact = isCompact;
+    m_table->setVisible(!isCompact);
+    invalidate();
 }
 
-void ResultsPane::setStatus(const QString& status)
+QWidget* ResultsPane::figure() const
 {
-    m_summary->setText(status);
-}
-
-void ResultsPane::add(const VariantResult& result)
-{
-    m_model->add(result);
-    if (!m_refreshTimer.isActive())
-        m_refreshTimer.start();
-}
-
-void ResultsPane::showReport(const TuneReport& report)
-{
-    m_device = QString::fromStdString(report.device);
-    m_model->complete(report);
-    proposeSite(m_model->costliestRow());
-    m_export->setEnabled(true);
-    setStatus(summaryOf(report));
-    refresh();
-}
-
-/// The plot follows the search from site to site, until the user chooses one.
-void ResultsPane::proposeSite(int row)
-{
-    if (!m_hasUserChosenSite)
-        m_sites->setCurrentIndex(row);
+    return m_plots->currentWidget();
 }
 
 void ResultsPane::refresh()
 {
-    const int row = m_sites->currentIndex();
-    const bool hasSite = row >= 0 && row < m_model->rowCount();
-    const SiteTimings site = hasSite ? m_model->at(row) : SiteTimings();
-    m_plot->setTimings(site);
-    m_placeholder->setVisible(!hasSite);
-    m_plot->setVisible(hasSite);
-    m_sites->setVisible(hasSite);
-    m_caption->setText(hasSite ? captionOf(site, m_device) : QString());
+    const Results& results = *m_measurements->results();
+    const SiteReport* site = results.site();
+    m_export->setEnabled(results.hasChange());
+    m_export->setVisible(!m_isCompact);
+    m_summary->setText(results.isComplete() && site ? summaryOf(results.report().tune) : results.status());
+    if (!site) {
+        m_chosenPlan.reset();
+        m_timings->draw({}, {}, false);
+        setPlaceholder(!results.status().isEmpty()
+                           ? results.status()
+                           : tr("Each variant's measured time appears here, against the original's.\nChoose Tune, or "
+                                "select a suggestion and Apply and benchmark."));
+        return;
+    }
+    setPlaceholder({});
+    listSites();
+    m_caption->setText(captionOf(*site));
+    drawPlot();
+}
+
+void ResultsPane::listSites()
+{
+    const Results& results = *m_measurements->results();
+    const std::vector<SiteReport>& sites = results.report().tune.sites;
+    QStringList names;
+    int current = 0;
+    m_listedSites.clear();
+    for (const SiteReport& site : sites) {
+        // During a search, sites that have had no turn yet are nameless.
+        if (site.kernel.empty())
+            continue;
+        current = &site == results.site() ? int(names.size()) : current;
+        m_listedSites.push_back(&site - sites.data());
+        names << (site.line > 0 ? tr("%1, line %2").arg(fromSource(site.kernel), QString::number(site.line))
+                                : fromSource(site.kernel));
+    }
+    setEntries(m_sites, names, current);
+    m_sites->setVisible(names.size() > 1);
+}
+
+void ResultsPane::drawPlot()
+{
+    const Results& results = *m_measurements->results();
+    const SiteReport& site = *results.site();
+    const std::vector<Standing> standings = standingsOf(site);
+    m_model->setVariants(site, standings);
+    m_plots->setTabVisible(m_plots->indexOf(m_shapes), !bestByBlockShape(site, standings).empty());
+    m_plots->setTabVisible(m_plots->indexOf(m_gains), !site.shares.empty());
+    if (figure() == m_shapes)
+        m_shapes->draw(site, standings);
+    else if (figure() == m_gains)
+        m_gains->draw(site);
+    else
+        m_timings->draw(site, standings, results.isComplete());
+}
+
+void ResultsPane::choose(const std::string& plan)
+{
+    m_chosenPlan = plan;
+    markChosen();
+    emit variantChosen(*m_chosenPlan);
+}
+
+void ResultsPane::markChosen()
+{
+    const int row = m_chosenPlan ? m_model->rowOf(*m_chosenPlan) : -1;
+    if (row < 0 || row == m_table->currentIndex().row())
+        return;
+    // While results arrive, the table stays where the user has scrolled it.
+    m_table->setAutoScroll(m_measurements->results()->isComplete());
+    m_table->selectRow(row);
+    m_table->setAutoScroll(true);
+}
+
+QString ResultsPane::captionOf(const SiteReport& site) const
+{
+    const Results& results = *m_measurements->results();
+    if (!results.isComplete())
+        return countsOf(site);
+    QString conditions;
+    if (site.line > 0 && !site.variants.empty())
+        conditions = site.isCacheWarm ? tr(", cache warm") : tr(", cache flushed");
+    QStringList sentences{tr("Measured on %1%2.").arg(fromSource(results.report().device()), conditions)};
+    if (m_isCompact)
+        return sentences.first();
+    sentences << countsOf(site);
+    constexpr size_t maxNotes = 3;
+    for (size_t index = 0; index < std::min(site.notes.size(), maxNotes); ++index)
+        sentences << fromSource(site.notes[index]).section('\n', 0, 0).left(300);
+    return sentences.join(' ');
 }
 
 } // namespace heddle::ui

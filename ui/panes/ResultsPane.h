@@ -1,50 +1,66 @@
 #pragma once
 
-#include "core/report/TuneReport.h"
+#include "ui/widgets/Pane.h"
 
-#include <QTimer>
-#include <QWidget>
+#include <optional>
 
 class QComboBox;
-class QLabel;
 class QPushButton;
+class QTabWidget;
+
+namespace heddle {
+struct SiteReport;
+}
 
 namespace heddle::ui {
 
-class SiteTimingsModel;
+class GainPlot;
+class Measurements;
+class ShapeHeatMap;
+class TableView;
 class TimingPlot;
+class VariantModel;
 
-/// One benchmark's timings as they arrive, a launch site at a time, and then its summary.
-class ResultsPane : public QWidget {
+/// A measurement's variants as they arrive, a launch site at a time: a table beside the plots.
+class ResultsPane : public Pane {
     Q_OBJECT
 
 public:
-    explicit ResultsPane(QWidget* parent = nullptr);
+    explicit ResultsPane(Measurements* measurements);
 
-    /// Empties the pane, but for `status`.
-    void reset(const QString& status = {});
-    void setStatus(const QString& status);
-    /// Takes constant time: the plot catches up a few times a second.
-    void add(const VariantResult& result);
-    void showReport(const TuneReport& report);
+    /// Only the plots, for large type.
+    void setCompact(bool isCompact);
 
 signals:
     void exportRequested();
+    /// Of the results' present site.
+    void variantChosen(const std::string& plan);
+
+protected:
+    void refresh() override;
+    QWidget* figure() const override;
 
 private:
-    void refresh();
-    void proposeSite(int row);
+    void listSites();
+    void drawPlot();
+    void choose(const std::string& plan);
+    void markChosen();
+    QString captionOf(const SiteReport& site) const;
 
-    SiteTimingsModel* m_model;
-    QString m_device;
-    bool m_hasUserChosenSite = false;
-    QTimer m_refreshTimer;
+    Measurements* m_measurements;
+    VariantModel* m_model;
     QLabel* m_summary;
-    QPushButton* m_export;
     QComboBox* m_sites;
+    QPushButton* m_export;
+    TableView* m_table;
+    QTabWidget* m_plots;
+    TimingPlot* m_timings;
+    ShapeHeatMap* m_shapes;
+    GainPlot* m_gains;
     QLabel* m_caption;
-    QLabel* m_placeholder;
-    TimingPlot* m_plot;
+    std::vector<size_t> m_listedSites;
+    std::optional<std::string> m_chosenPlan;
+    bool m_isCompact = false;
 };
 
 } // namespace heddle::ui

@@ -1,18 +1,37 @@
 #pragma once
 
-#include <QWidget>
+#include <QScrollArea>
+
+class QListWidget;
 
 namespace heddle::ui {
 
-/// What the window shows until a file is open.
-class StartPage : public QWidget {
+class GpuRunner;
+class Preferences;
+
+/// What the window shows until a file is open: ways to begin, and the state of this machine.
+class StartPage : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit StartPage(QWidget* parent = nullptr);
+    StartPage(Preferences* preferences, GpuRunner* runner);
 
 signals:
     void openRequested();
+    /// A source, a report or a lesson.
+    void fileChosen(const QString& path);
+    void sampleChosen(const QString& path);
+
+private:
+    QWidget* newCard(const QString& lessonPath);
+    void listRecentFiles();
+    void listRequirements();
+
+    Preferences* m_preferences;
+    GpuRunner* m_runner;
+    QListWidget* m_recent;
+    QWidget* m_recentSection;
+    QWidget* m_requirements;
 };
 
 } // namespace heddle::ui

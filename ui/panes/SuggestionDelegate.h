@@ -6,7 +6,7 @@ class QListView;
 
 namespace heddle::ui {
 
-/// Paints a row of a SuggestionModel: a shape, the title and the place, over the wrapped text.
+/// Paints a row of a SuggestionModel: a shape, the title, the place and the predicted gain, over the wrapped text.
 class SuggestionDelegate : public QStyledItemDelegate {
 public:
     explicit SuggestionDelegate(QListView* view);

@@ -1,10 +1,10 @@
 #include "Banner.h"
 
-#include "Theme.h"
-
 #include <QAbstractTextDocumentLayout>
+#include <QApplication>
 #include <QHBoxLayout>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QToolButton>
 #include <algorithm>
 
@@ -13,7 +13,9 @@ namespace heddle::ui {
 Banner::Banner(QWidget* parent)
     : QFrame(parent)
     , m_text(new QPlainTextEdit(this))
+    , m_action(new QPushButton(this))
 {
+    m_action->setObjectName("bannerAction");
     m_text->setReadOnly(true);
     m_text->setFrameShape(QFrame::NoFrame);
     // A plain text layout gives its height in lines.
@@ -28,20 +30,21 @@ Banner::Banner(QWidget* parent)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 4, 6, 4);
     layout->addWidget(m_text, 1);
+    layout->addWidget(m_action, 0, Qt::AlignTop);
     layout->addWidget(dismiss, 0, Qt::AlignTop);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    fitLines(1);
+    Theme::follow(this, [this] { restyle(); });
     hide();
 }
 
 void Banner::showError(const QString& message)
 {
-    present(message, Theme::current().error);
+    present(message, &Theme::error);
 }
 
 void Banner::showNotice(const QString& message)
 {
-    present(message, Theme::current().accent);
+    present(message, &Theme::accent);
 }
 
 void Banner::withdraw(const QString& message)
@@ -55,13 +58,36 @@ QString Banner::message() const
     return m_text->toPlainText();
 }
 
-void Banner::present(const QString& message, const QColor& colour)
+void Banner::offer(const QString& label, QObject* context, const std::function<void()>& action)
 {
-    setStyleSheet(QString("heddle--ui--Banner { background: %1; border-left: 4px solid %2 }"
-                          "QPlainTextEdit { background: %1 }")
-                      .arg(Theme::current().tint(colour).name(), colour.name()));
+    m_action->setText(label);
+    m_action->show();
+    m_offer = connect(m_action, &QPushButton::clicked, context, [this, action] {
+        hide();
+        action();
+    });
+}
+
+void Banner::present(const QString& message, QColor Theme::* colour)
+{
+    disconnect(m_offer);
+    m_action->hide();
+    m_colour = colour;
+    restyle();
     show();
     m_text->setPlainText(message.trimmed());
+}
+
+void Banner::restyle()
+{
+    const Theme& theme = Theme::current();
+    QPalette palette = QApplication::palette();
+    palette.setColor(QPalette::Window, theme.tint(theme.*m_colour, 0.2F));
+    palette.setColor(QPalette::Base, palette.window().color());
+    setPalette(palette);
+    setAutoFillBackground(true);
+    m_text->setFont(QApplication::font());
+    fitLines(m_text->document()->lineCount());
 }
 
 void Banner::fitLines(int lineCount)

@@ -2,6 +2,8 @@
 
 #include "Theme.h"
 
+#include <QApplication>
+
 namespace heddle::ui {
 
 QLabel* newPlainLabel(const QString& objectName, QWidget* parent)
@@ -17,11 +19,26 @@ QLabel* newPlainLabel(const QString& objectName, QWidget* parent)
 QLabel* newDimLabel(const QString& objectName, QWidget* parent)
 {
     QLabel* label = newPlainLabel(objectName, parent);
-    QPalette palette = label->palette();
-    palette.setColor(QPalette::WindowText, Theme::current().dimInk);
-    label->setPalette(palette);
-    label->setForegroundRole(QPalette::WindowText);
+    label->setForegroundRole(QPalette::PlaceholderText);
     return label;
+}
+
+QLabel* newHeading(const QString& text, double scale, QWidget* parent)
+{
+    QLabel* label = newPlainLabel({}, parent);
+    label->setText(text);
+    Theme::follow(label, [label, scale] {
+        QFont font = QApplication::font();
+        font.setPointSizeF(font.pointSizeF() * scale);
+        font.setBold(true);
+        label->setFont(font);
+    });
+    return label;
+}
+
+QString plainCaption(QString text)
+{
+    return text.replace('&', "&&");
 }
 
 QString plainToolTip(const QString& text)

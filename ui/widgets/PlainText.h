@@ -9,7 +9,10 @@ namespace heddle::ui {
 /// A label that wraps, and never widens the window.
 QLabel* newPlainLabel(const QString& objectName, QWidget* parent);
 QLabel* newDimLabel(const QString& objectName, QWidget* parent);
+QLabel* newHeading(const QString& text, double scale, QWidget* parent);
 
+/// What to give a tab, a button or a menu so that it shows exactly `text`.
+QString plainCaption(QString text);
 /// What to give a tooltip so that it shows exactly `text`.
 QString plainToolTip(const QString& text);
 

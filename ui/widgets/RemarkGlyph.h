@@ -10,6 +10,6 @@ constexpr int glyphPixels = 14;
 
 QColor colourOf(Remark::Kind kind);
 /// Each kind has a shape of its own, the same in the margin and in the list.
-QPixmap glyphOf(Remark::Kind kind, qreal devicePixelRatio);
+QPixmap glyphOf(Remark::Kind kind, qreal devicePixelRatio, bool isDimmed = false);
 
 } // namespace heddle::ui

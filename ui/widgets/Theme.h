@@ -1,10 +1,15 @@
 #pragma once
 
 #include <QColor>
+#include <QFont>
+#include <functional>
+
+class QObject;
 
 namespace heddle::ui {
 
-/// The colours that the editor, the list and the plot share. Each goes with a shape or a word.
+/// The colours that all panes share. Each goes with a shape or a word, and none stands against another as red against
+/// green.
 struct Theme {
     QColor paper;
     QColor ink;
@@ -20,11 +25,22 @@ struct Theme {
     QColor literal;
     QColor directive;
 
+    enum class Mode : uint8_t { System, Light, Dark };
+
+    static const Theme& light();
+    static const Theme& dark();
     /// Light or dark, as the application's palette is.
     static const Theme& current();
+    static QFont codeFont();
+
+    static void setMode(Mode mode);
+    /// Of all type, where 1 is the desktop's size.
+    static void setScale(double scale);
+    /// Calls `restyle` now, and after each change of mode or scale while `context` lives.
+    static void follow(QObject* context, const std::function<void()>& restyle);
 
     /// A wash of `colour` on the paper, on which the ink stays readable.
-    QColor tint(const QColor& colour) const;
+    QColor tint(const QColor& colour, float strength = 0.13F) const;
 };
 
 } // namespace heddle::ui

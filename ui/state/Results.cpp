@@ -1,0 +1,86 @@
+#include "Results.h"
+
+#include <algorithm>
+
+namespace heddle::ui {
+
+namespace {
+constexpr int pauseMs = 150;
+} // namespace
+
+Results::Results(QObject* parent)
+    : QObject(parent)
+{
+    m_pause.setSingleShot(true);
+    m_pause.callOnTimeout(this, &Results::changed);
+}
+
+bool Results::hasChange() const
+{
+    return m_isComplete && !m_report.tune.sites.empty() && m_report.tune.exportText != m_report.project.text;
+}
+
+const SiteReport* Results::site() const
+{
+    return m_site < m_report.tune.sites.size() ? &m_report.tune.sites[m_site] : nullptr;
+}
+
+const SiteProfile* Results::profiledSite() const
+{
+    if (!m_report.profile || m_report.profile->sites.empty())
+        return nullptr;
+    const std::vector<SiteProfile>& sites = m_report.profile->sites;
+    const auto same = std::ranges::find_if(sites, [shown = site()](const SiteProfile& one) {
+        return shown && one.kernel == shown->kernel && one.line == shown->line;
+    });
+    return same != sites.end() ? &*same : &sites[site() ? 0 : std::min(m_site, sites.size() - 1)];
+}
+
+void Results::begin(const QString& status)
+{
+    m_report = {};
+    m_variantOfPlan.clear();
+    m_hasUserChosenSite = m_isComplete = false;
+    setStatus(status);
+}
+
+void Results::add(const VariantResult& result)
+{
+    std::vector<SiteReport>& sites = m_report.tune.sites;
+    sites.resize(std::max(sites.size(), size_t(result.site) + 1));
+    SiteReport& site = sites[result.site];
+    site.kernel = result.kernel;
+    const auto [known, isNew] = m_variantOfPlan[result.site].try_emplace(result.plan, site.variants.size());
+    (isNew ? site.variants.emplace_back() : site.variants[known->second]) = result;
+    if (!m_hasUserChosenSite)
+        m_site = result.site;
+    if (!m_pause.isActive())
+        m_pause.start(pauseMs);
+}
+
+void Results::setStatus(const QString& status)
+{
+    m_status = status;
+    emit changed();
+}
+
+void Results::complete(SavedReport report)
+{
+    m_report = std::move(report);
+    m_isComplete = true;
+    m_pause.stop();
+    const std::vector<SiteReport>& sites = m_report.tune.sites;
+    const auto costOf = [](const SiteReport& site) { return std::pair(!site.variants.empty(), site.originalMs); };
+    if (!m_hasUserChosenSite || m_site >= sites.size())
+        m_site = std::ranges::max_element(sites, {}, costOf) - sites.begin();
+    setStatus({});
+}
+
+void Results::chooseSite(size_t index)
+{
+    m_site = index;
+    m_hasUserChosenSite = true;
+    emit changed();
+}
+
+} // namespace heddle::ui
