@@ -7,6 +7,7 @@
 namespace heddle {
 
 /// Parses the project as nvcc would see it when building for a GPU of `deviceArchitecture`.
+/// A crash of the parser is a failure like any other.
 Result<ProgramPtr> parseProject(Parser& parser, const Project& project, const Toolchain& toolchain,
                                 int deviceArchitecture);
 

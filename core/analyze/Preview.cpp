@@ -63,7 +63,13 @@ Result<Preview> previewRewrite(const Analysis& analysis, const Project& project,
     const Refusable<Variant> variant = VariantBuilder(pool, original).await(*steps);
     if (!variant)
         return Error{fmt::format("{} cannot be applied: {}", toString(*steps), variant.error().reason)};
-    return Preview{toString(*steps), exportDrafts(*analysis.program, {variant->draft}).text};
+    Preview preview{toString(*steps), exportDrafts(*analysis.program, {variant->draft}).text};
+    if (std::string kernel = kernelDefinition(variant->draft, site->kernel->name);
+        kernel != site->kernel->range.text()) {
+        preview.originalKernel = site->kernel->range.text();
+        preview.rewrittenKernel = std::move(kernel);
+    }
+    return preview;
 }
 
 const KernelAnalysis* successorOf(const KernelAnalysis& kernel, const Analysis& after)

@@ -8,6 +8,9 @@ namespace heddle {
 struct Preview {
     std::string plan; ///< with its settings
     std::string text;
+    /// The one kernel that changes, before and after, under one name. Empty where several do, or only a launch.
+    std::string originalKernel;
+    std::string rewrittenKernel;
 };
 
 /// What `heddle rewrite` would write: `plan` at one launch site, or with no site, the predicted plan at each.

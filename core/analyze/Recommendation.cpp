@@ -59,7 +59,7 @@ std::vector<Recommendation> adviceOn(const KernelAnalysis& kernel, const std::ve
         const auto access = std::ranges::find(kernel.accesses, placement.array, &AccessAnalysis::array);
         advice.push_back(carriedOutBy(suggestionOf(rewriteFor(placement)),
                                       {kernel.kernel,
-                                       fmt::format(fmt::runtime(moves ? "Keep {} in {}" : "{} stays in {}"),
+                                       fmt::format(fmt::runtime(moves ? "Keep '{}' in {}" : "'{}' stays in {}"),
                                                    placement.array, homeOf(placement.advised)),
                                        placement.reason, placement.gain, moves, access->range}));
     }

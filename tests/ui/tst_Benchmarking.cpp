@@ -137,7 +137,7 @@ private slots:
         QVERIFY(m_driver->waitUntilIdle());
         QCOMPARE(plot->winnerLabel(), "Chosen: 2.00 ms");
         QCOMPARE(m_driver->labelText("caption"),
-                 "Measured on Test GPU, cache warm. Variants: 2 faster, 1 slower, 1 wrong.");
+                 "Measured on Test GPU, cache warm. Variants: 2 faster, 1 slower, 1 wrong. Chosen: launch-shape=256.");
         QVERIFY(WindowDriver::toolTipAt(plot, plot->dotPosition(0))
                     .startsWith("<b>fast</b>\nMedian 1.99 ms, from 1.79 ms to 2.39 ms"));
     }

@@ -49,9 +49,9 @@ class EditingTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { m_m_driver->emplace(); }
+    void initTestCase() { m_driver.emplace(); }
     void cleanup() { m_driver->closeAll(); }
-    void cleanupTestCase() { m_m_driver->reset(); }
+    void cleanupTestCase() { m_driver.reset(); }
 
     void showsCompileErrorsInPlace()
     {
@@ -102,6 +102,14 @@ private slots:
         QVERIFY(m_driver->waitUntilIdle());
         QCOMPARE(m_driver->bannerText(), "");
         QVERIFY(m_driver->labelText("analysisStatus").startsWith("Analysis current"));
+    }
+
+    void survivesSourceThatOverflowsTheStack()
+    {
+        const std::string source = "int a = " + std::string(1'000'000, '~') + "1;\n";
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile(source)));
+        QVERIFY2(m_driver->bannerText().contains("libclang crashed"), qPrintable(m_driver->bannerText()));
+        QVERIFY(m_driver->editor()->source() == source);
     }
 
     void findsAndReplacesAsOneUndoStep()

@@ -35,7 +35,7 @@ private slots:
         const QList<Remark>& remarks = m_driver->remarks();
         QCOMPARE(remarks[0].kind, Kind::AllRewrites);
         QVERIFY(remarks[1].gain > 1.5 && remarks[1].gain >= remarks[2].gain);
-        QVERIFY(m_driver->rowOf("Keep blurred in a register") > 0);
+        QVERIFY(m_driver->rowOf("Keep 'blurred' in a register") > 0);
         QVERIFY(m_driver->rowOf("Swap x and y") > 0);
         QVERIFY(m_driver->rowOf(Kind::Warning) > 2);
     }
@@ -120,7 +120,10 @@ private slots:
         m_driver->clickRow(m_driver->rowOf("Swap x and y"));
         m_driver->click("preview");
         QVERIFY(m_driver->waitUntilIdle());
-        QVERIFY(m_driver->find<SourceEditor>("after")->text().contains("blurColumns_tuned"));
+        const auto* rewritten = m_driver->find<SourceEditor>("after");
+        QVERIFY(rewritten->text().startsWith("__global__ void blurColumns(unsigned extentX"));
+        m_driver->click("wholeFile");
+        QVERIFY(rewritten->text().contains("launch_blurColumns"));
         QVERIFY(m_driver->labelText("diffSummary").contains("Not measured"));
         const auto* after = m_driver->find<WarpPicture>("secondWarpPicture");
         QVERIFY(after->isVisible());

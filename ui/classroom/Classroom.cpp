@@ -21,7 +21,7 @@ namespace {
 /// As large as the window's height allows.
 double typeScaleFor(const QWidget& window)
 {
-    return std::clamp(window.height() / 530.0, 1.3, 2.0);
+    return std::clamp(window.height() / 490.0, 1.3, 2.0);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PlainText.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QButtonGroup>
 #include <QPushButton>
 #include <QRadioButton>
@@ -36,9 +37,13 @@ LessonPane::LessonPane()
     for (QPushButton* button : {m_back, m_next})
         button->setFixedWidth(52);
     filled(content(),
-           newColumn({newRow({{m_title, 1}, m_back, m_next}), m_steps, {m_text, 1}, m_choiceList, m_measure}), 8, 6);
+           newColumn({newRow({{m_title, 1}, m_back, m_next}), m_steps, {m_text, 1000}, m_choiceList, m_measure, {}}), 8,
+           6);
     setFocusProxy(m_steps);
 
+    // The choices stand right under their question.
+    connect(m_text->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            [this](const QSizeF& size) { m_text->setMaximumHeight(int(size.height()) + 4); });
     connect(m_steps, &QTabBar::currentChanged, this, &LessonPane::stepRequested);
     connect(m_measure, &QPushButton::clicked, this, &LessonPane::measureRequested);
     // A presenter's remote sends the page keys.

@@ -6,6 +6,7 @@
 #include "ui/widgets/PlainText.h"
 #include "ui/widgets/Theme.h"
 
+#include <QCheckBox>
 #include <QPushButton>
 #include <QScrollBar>
 #include <QShortcut>
@@ -24,6 +25,7 @@ SourceEditor* newSide(const QString& objectName, QColor Theme::* colour)
     auto* side = new SourceEditor;
     side->setObjectName(objectName);
     side->setCaretLineVisible(false);
+    side->zoomOut();
     side->setBraceMatching(QsciScintilla::NoBraceMatch);
     side->setMarginType(SourceEditor::LineNumberMargin, QsciScintilla::TextMarginRightJustified);
     side->setMarginMarkerMask(SourceEditor::SeverityMargin, 0);
@@ -67,6 +69,7 @@ void fill(SourceEditor* side, const std::vector<DiffRow>& rows, std::string_view
 DiffView::DiffView()
     : m_title(newHeading({}, 1, nullptr))
     , m_summary(newPlainLabel("diffSummary", nullptr))
+    , m_wholeFile(new QCheckBox(tr("&Whole file")))
     , m_apply(newButton("apply", tr("&Apply")))
     , m_next(newButton("nextChange", tr("&Next Change")))
     , m_before(newSide("before", &Theme::warning))
@@ -76,17 +79,20 @@ DiffView::DiffView()
     m_apply->setToolTip(tr("Puts this text into the editor, as one undo step"));
     QPushButton* back = newButton("closeDiff", tr("Back to Source"));
     back->setToolTip(tr("Esc"));
-    QWidget* header = filled(new QWidget, newRow({{newColumn({m_title, m_summary}), 1}, m_apply, m_next, back}), 6, 6);
+    QWidget* header =
+        filled(new QWidget, newRow({{newColumn({m_title, m_summary}), 1}, m_wholeFile, m_next, m_apply, back}), 6, 6);
     filled(this, newColumn({header, {newRow({m_before, m_after}), 1}}), 0, 0);
     setFocusProxy(m_after);
 
     for (const auto& [from, to] : {std::pair{m_before, m_after}, {m_after, m_before}}) {
         connect(from->verticalScrollBar(), &QScrollBar::valueChanged, to->verticalScrollBar(), &QScrollBar::setValue);
-        connect(from->horizontalScrollBar(), &QScrollBar::sliderMoved, to->horizontalScrollBar(),
+        connect(from->horizontalScrollBar(), &QScrollBar::valueChanged, to->horizontalScrollBar(),
                 &QScrollBar::setValue);
         // Scintilla would keep Esc for itself.
         from->standardCommands()->find(QsciCommand::Cancel)->setKey(0);
     }
+    m_wholeFile->setObjectName("wholeFile");
+    connect(m_wholeFile, &QCheckBox::toggled, this, &DiffView::compare);
     connect(m_apply, &QPushButton::clicked, this, &DiffView::applyRequested);
     connect(m_next, &QPushButton::clicked, this, &DiffView::showNextChange);
     connect(back, &QPushButton::clicked, this, &DiffView::closeRequested);
@@ -99,7 +105,16 @@ void DiffView::setContent(const Content& content)
     m_summary->setText(content.summary);
     m_apply->setVisible(content.canBeApplied);
 
-    const std::vector<DiffRow> rows = sideBySide(content.before, content.after);
+    m_wholeFile->setVisible(!content.kernelAfter.empty());
+    m_content = content;
+    compare();
+}
+
+void DiffView::compare()
+{
+    const std::vector<DiffRow> rows = m_wholeFile->isChecked() || m_content.kernelAfter.empty()
+        ? sideBySide(m_content.before, m_content.after)
+        : sideBySide(m_content.kernelBefore, m_content.kernelAfter);
     fill(m_before, rows, &DiffRow::before, &DiffRow::beforeNumber, '-');
     fill(m_after, rows, &DiffRow::after, &DiffRow::afterNumber, '+');
     m_changeRows.clear();

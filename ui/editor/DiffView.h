@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QLabel;
 class QPushButton;
 
@@ -19,6 +20,8 @@ public:
         QString summary;
         std::string before;
         std::string after;
+        std::string kernelBefore; ///< if given, these are shown until the user asks for the whole file
+        std::string kernelAfter;
         bool canBeApplied = false;
     };
 
@@ -31,10 +34,13 @@ signals:
     void closeRequested();
 
 private:
+    void compare();
     void showNextChange();
 
+    Content m_content;
     QLabel* m_title;
     QLabel* m_summary;
+    QCheckBox* m_wholeFile;
     QPushButton* m_apply;
     QPushButton* m_next;
     SourceEditor* m_before;

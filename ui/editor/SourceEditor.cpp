@@ -117,7 +117,13 @@ void SourceEditor::showFromTop(int position)
 {
     constexpr int contextLines = 2;
     SendScintilla(SCI_GOTOPOS, position);
-    setFirstVisibleLine(std::max(0, caretLine() - contextLines));
+    setFirstVisibleLine(rowOf(std::max(0, caretLine() - contextLines)));
+}
+
+int SourceEditor::rowOf(int line) const
+{
+    SendScintilla(SCI_ENSUREVISIBLE, line);
+    return int(SendScintilla(SCI_VISIBLEFROMDOCLINE, line));
 }
 
 void SourceEditor::showWithContext(int position, int contextPosition)
@@ -125,7 +131,7 @@ void SourceEditor::showWithContext(int position, int contextPosition)
     showFromTop(contextPosition);
     const int top = firstVisibleLine();
     SendScintilla(SCI_GOTOPOS, position);
-    setFirstVisibleLine(std::max(top, caretLine() + 2 - int(SendScintilla(SCI_LINESONSCREEN))));
+    setFirstVisibleLine(std::max(top, rowOf(caretLine() + 2) - int(SendScintilla(SCI_LINESONSCREEN))));
 }
 
 std::string SourceEditor::source() const

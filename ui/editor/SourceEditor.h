@@ -40,6 +40,8 @@ public:
 
 private:
     void restyle();
+    /// Counts wrapped lines and annotations.
+    int rowOf(int line) const;
     /// Returns the bytes to show.
     std::string_view takeFormatOf(std::string_view source);
     std::string_view shownBytes() const;

@@ -76,7 +76,7 @@ Status AnalysisRunner::analyse(const RunSetup& setup, Announce announce, const J
 
     const Result<Analysis> quick = m_analyzer->analyze(setup.project, setup.analysis);
     if (!quick) {
-        // After a crash inside libclang, nothing that it held can be trusted.
+        // After a crash, its parser is no longer one that keeps its preamble.
         m_analyzer.reset();
         return quick.error();
     }

@@ -9,7 +9,7 @@ JobThread::JobThread()
     : m_thread(QThread::create([this] { serve(); }))
 {
     // The analysis recurses as deeply as the source nests.
-    m_thread->setStackSize(256 << 20);
+    m_thread->setStackSize(64 << 20);
     m_thread->start();
 }
 

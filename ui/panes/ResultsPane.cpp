@@ -52,6 +52,8 @@ ResultsPane::ResultsPane(Measurements* measurements)
 {
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_export->setToolTip(tr("Writes the tuned source to a file. File, Export has more."));
+    // Plans differ most at their ends.
+    m_table->setTextElideMode(Qt::ElideLeft);
     m_table->setSortingEnabled(true);
     m_table->sortByColumn(VariantModel::Median, Qt::AscendingOrder);
     m_table->horizontalHeader()->setStretchLastSection(true);
@@ -68,10 +70,11 @@ ResultsPane::ResultsPane(Measurements* measurements)
         m_plots->addTab(plot, plot->accessibleName());
 
     auto* halves = new QSplitter;
-    halves->addWidget(m_table);
+    halves->addWidget(filled(new QWidget, newColumn({m_summary, m_sites, {m_table, 1000}, {}}), 0));
     halves->addWidget(m_plots);
     halves->setSizes({1100, 1000});
-    filled(content(), newColumn({newRow({{m_summary, 1}, m_sites, m_export}), {halves, 1}, m_caption}), 6);
+    halves->setHandleWidth(10);
+    filled(content(), newColumn({{halves, 1}, newRow({{m_caption, 1}, m_export})}), 6);
     setFocusProxy(m_table);
 
     connect(measurements, &Measurements::resultsChanged, this, &Pane::invalidate);
@@ -190,6 +193,9 @@ QString ResultsPane::captionOf(const SiteReport& site) const
     if (m_isCompact)
         return sentences.first();
     sentences << countsOf(site);
+    if (!site.variants.empty() && site.line > 0)
+        sentences << (site.plan.empty() ? tr("The original stays.")
+                                        : tr("Chosen: %1.").arg(fromSource(site.plan).replace(',', ", ")));
     constexpr size_t maxNotes = 3;
     for (size_t index = 0; index < std::min(site.notes.size(), maxNotes); ++index)
         sentences << fromSource(site.notes[index]).section('\n', 0, 0).left(300);

@@ -55,7 +55,7 @@ void TimingPlot::fitAxes()
     const double greatestMs = m_dots.back().timing.medianMs;
     // There is room for a label below the fastest and above the slowest.
     if (greatestMs > 4 * leastMs && dotCount() > fewDots) {
-        const double room = std::pow(greatestMs / leastMs, 0.25);
+        const double room = std::pow(greatestMs / leastMs, 0.27);
         setLogarithmic(yAxis, {leastMs / room, greatestMs * room});
     } else {
         yAxis->setRange(0, 1.3 * greatestMs);

@@ -161,9 +161,9 @@ void WarpPicture::paintEvent(QPaintEvent*)
     painter.setFont(bold);
     const int taken = write(caption(), Qt::AlignLeft | Qt::AlignBottom, theme.ink);
     painter.setFont(font());
-    const QString requests = tr("%L1 requests").arg(qRound64(m_content.requests));
+    const QString requests = tr("%L1 requests in all").arg(qRound64(m_content.requests));
     if (m_content.space != MemorySpace::Constant && fontMetrics().horizontalAdvance(requests) < text.width() - taken)
-        write(requests, Qt::AlignRight | Qt::AlignBottom, theme.dimInk, taken);
+        write(requests, Qt::AlignRight | Qt::AlignBottom, theme.ink, taken);
 
     painter.setFont(smallFont(font()));
     const std::vector<Target> all = targets();
@@ -218,7 +218,8 @@ void WarpPicture::paintSectors(QPainter& painter, const std::vector<Target>& sec
                 theme.accent);
             first += run;
         }
-        painter.setPen(QPen(theme.ink, (sector.lanes & m_hovered) != 0 ? 2 : 0.7));
+        painter.setPen(QPen(sector.usedBytes == ~0U && (sector.lanes & m_hovered) == 0 ? theme.paper : theme.ink,
+                            (sector.lanes & m_hovered) != 0 ? 2 : 0.7));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(box);
 

@@ -2,6 +2,7 @@
 
 #include "ui/editor/RemarkOverlay.h"
 #include "ui/editor/SourceEditor.h"
+#include "ui/widgets/Theme.h"
 
 #include <QFileInfo>
 
@@ -22,6 +23,11 @@ Document::Document(RunSetup setup, Origin origin)
     setParent(m_editor);
     m_editor->setAccessibleName(tr("Source"));
     m_editor->loadSource(textOnDisk());
+    // In large type, few lines would fit.
+    m_editor->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
+    Theme::follow(this, [this] {
+        m_editor->setWrapMode(Theme::scale() > 1 ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
+    });
     connect(m_editor, &QsciScintilla::textChanged, this, &Document::edited);
 
     m_settling.setSingleShot(true);

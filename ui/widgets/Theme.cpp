@@ -132,6 +132,11 @@ void Theme::setScale(double scale)
     appearance().announce();
 }
 
+double Theme::scale()
+{
+    return appearance().scale;
+}
+
 void Theme::follow(QObject* context, const std::function<void()>& restyle)
 {
     appearance().followers.emplace_back(context, restyle);

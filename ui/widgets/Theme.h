@@ -36,6 +36,7 @@ struct Theme {
     static void setMode(Mode mode);
     /// Of all type, where 1 is the desktop's size.
     static void setScale(double scale);
+    static double scale();
     /// Calls `restyle` now, and after each change of mode or scale while `context` lives.
     static void follow(QObject* context, const std::function<void()>& restyle);
 

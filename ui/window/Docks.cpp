@@ -143,7 +143,7 @@ void Docks::resetLayout()
         first->raise();
     }
     window->resizeDocks({m_docks[Suggestions]}, {window->width() * 30 / 100}, Qt::Horizontal);
-    window->resizeDocks({m_docks[Warp]}, {window->height() * 42 / 100}, Qt::Vertical);
+    window->resizeDocks({m_docks[Warp]}, {window->height() * 41 / 100}, Qt::Vertical);
 }
 
 void Docks::saveLayout()

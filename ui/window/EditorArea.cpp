@@ -13,7 +13,9 @@
 #include "ui/widgets/PlainText.h"
 
 #include <QStackedWidget>
+#include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 
 namespace heddle::ui {
 
@@ -29,13 +31,12 @@ EditorArea::EditorArea(const Workbench& bench)
 {
     m_tabs->setObjectName("documents");
     m_tabs->setDocumentMode(true);
-    m_tabs->setTabsClosable(true);
+
     m_tabs->setMovable(true);
     for (QWidget* page : std::initializer_list<QWidget*>{m_startPage, m_sourcePage, m_diff})
         m_pages->addWidget(page);
     filled(this, newColumn({m_banner, {m_pages, 1}}), 0, 0);
 
-    connect(m_tabs, &QTabWidget::tabCloseRequested, this, [this](int tab) { emit closeRequested(documentAt(tab)); });
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
         m_findBar->setEditor(current() ? current()->editor() : nullptr);
         emit currentChanged(current());
@@ -83,7 +84,17 @@ void EditorArea::setCurrent(Document* document)
 
 void EditorArea::add(Document* document)
 {
-    m_tabs->addTab(document->editor(), {});
+    auto* close = new QToolButton;
+    close->setText("×");
+    close->setAccessibleName(tr("Close"));
+    close->setAutoRaise(true);
+    close->setFocusPolicy(Qt::NoFocus);
+    close->setFixedSize(20, 20);
+    // The button goes with its tab, so it must be done with the click first.
+    connect(
+        close, &QToolButton::clicked, document, [this, document] { emit closeRequested(document); },
+        Qt::QueuedConnection);
+    m_tabs->tabBar()->setTabButton(m_tabs->addTab(document->editor(), {}), QTabBar::RightSide, close);
     nameTab(document);
     connect(document, &Document::written, this, [this, document] { nameTab(document); });
     connect(document, &Document::edited, this, [this, document] {
@@ -168,6 +179,8 @@ void EditorArea::fillPreview()
                                  : failure,
          .before = text,
          .after = preview ? preview->text : text,
+         .kernelBefore = preview ? preview->originalKernel : "",
+         .kernelAfter = preview ? preview->rewrittenKernel : "",
          .canBeApplied = preview.has_value()});
 }
 

@@ -54,11 +54,7 @@ bool FileActions::openSample(const QString& path)
     Result<std::string> text = readSource(path.toStdString());
     if (!text)
         return report(text.error());
-    SourceEditor* editor = openCopy(path.toStdString(), *text)->editor();
-    // The kernel matters more than the comment above it.
-    const size_t kernel = text->find("__global__");
-    if (kernel != std::string::npos)
-        editor->showFromTop(editor->positionOf(int(kernel)));
+    openCopy(path.toStdString(), std::move(*text));
     return true;
 }
 
@@ -146,6 +142,9 @@ Document* FileActions::add(RunSetup setup, Document::Origin origin, bool waitsFo
             &Banner::showError);
     connect(document, &Document::changedOnDisk, this, [this, document] { noticeChangeOnDisk(document); });
     m_bench.area->add(document);
+    // The first kernel matters more than what stands above it.
+    if (const size_t kernel = document->textOnDisk().find("\n__global__"); kernel != std::string::npos)
+        document->editor()->showFromTop(document->editor()->positionOf(int(kernel) + 1));
     emit opened(document);
     return document;
 }

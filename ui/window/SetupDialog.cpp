@@ -83,10 +83,8 @@ SetupDialog::SetupDialog(RunSetup given, bool startsRun, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     m_accept = buttons->button(QDialogButtonBox::Ok);
     m_accept->setObjectName("acceptSetup");
-    if (startsRun) {
+    if (startsRun)
         m_accept->setText(tr("Build and Run"));
-        buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
-    }
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     filled(this,
@@ -97,6 +95,7 @@ SetupDialog::SetupDialog(RunSetup given, bool startsRun, QWidget* parent)
                       m_command,
                       newRow({{m_problem, 1}, buttons})}),
            12, 8);
+    buttons->button(startsRun ? QDialogButtonBox::Cancel : QDialogButtonBox::Ok)->setDefault(true);
     resize(780, 580);
     check();
 }
@@ -132,6 +131,7 @@ QWidget* SetupDialog::newProgramGroup()
         newField("compilerFlags", joinWords(project.compilerFlags), tr("such as -Iinclude -DN=4096 -std=c++20"));
     m_nvccFlags = newField("nvccFlags", fromSource(project.nvccFlags), tr("none"));
     QPushButton* browse = newButton("browse", tr("Browse…"));
+    browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, this, [this] {
         if (const QString folder =
                 QFileDialog::getExistingDirectory(this, tr("Working Folder"), m_workingFolder->text());
