@@ -9,6 +9,7 @@
 #include "state/Measurements.h"
 #include "state/Preferences.h"
 #include "widgets/Banner.h"
+#include "widgets/Style.h"
 #include "window/Bars.h"
 #include "window/Commands.h"
 #include "window/Docks.h"
@@ -17,21 +18,18 @@
 #include "window/FileActions.h"
 #include "window/Manual.h"
 
-#include <QApplication>
 #include <QCloseEvent>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
-#include <QStyle>
+
 #include <algorithm>
 
 namespace heddle::ui {
 
 MainWindow::MainWindow(const QString& stateFolder, const Project& given, GpuCalls gpuCalls)
 {
-    // Other styles draw in colours of their own, whatever the theme.
-    if (QApplication::style()->name() != "fusion")
-        QApplication::setStyle("fusion");
+    Style::install();
     m_bench.window = this;
     m_bench.preferences = new Preferences(stateFolder, this);
     m_bench.inspection = new Inspection(this);
@@ -116,6 +114,7 @@ void MainWindow::connectDocuments()
     });
     connect(area, &EditorArea::closeRequested, files, &FileActions::close);
     connect(area, &EditorArea::titleChanged, this, &MainWindow::showTitle);
+    connect(area->startPage(), &StartPage::backRequested, area, &EditorArea::showSource);
     connect(area->startPage(), &StartPage::openRequested, files, &FileActions::chooseAndOpen);
     connect(area->startPage(), &StartPage::fileChosen, files, &FileActions::open);
     connect(area->startPage(), &StartPage::sampleChosen, files, &FileActions::openSample);

@@ -35,7 +35,8 @@ std::map<int, LineCost> lineCostsOf(const Analysis& analysis)
             LineCost& cost = costs[access.range.line()];
             cost.perRequest = std::max(cost.perRequest, transactions);
             cost.share = std::max(cost.share, shares[access.range.line()] += access.requests * transactions / total);
-            cost.isWasteful = cost.isWasteful || transactions >= 2 * idealOf(access);
+            cost.isWasteful = cost.isWasteful || access.pattern == AccessAnalysis::Pattern::Strided
+                || access.pattern == AccessAnalysis::Pattern::BankConflict;
         }
     }
     return costs;

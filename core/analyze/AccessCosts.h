@@ -8,7 +8,7 @@ namespace heddle {
 struct LineCost {
     double perRequest = 0; ///< transactions, in its costliest access
     double share = 0; ///< of its kernel's transactions
-    bool isWasteful = false; ///< an access takes at least twice the transactions that its bytes need
+    bool isWasteful = false; ///< an access is strided, or has a bank conflict
 };
 
 /// By line number. Lines whose cost is unknown are left out.

@@ -79,9 +79,11 @@ Analysis Analyzer::withCompilerReports(const Analysis& analysis, const Project& 
         const auto& [key, build] = builds[index];
         const Function& kernel = *analysis.kernels[index].kernel;
         if (build.valid() && !build.get()) {
+            const std::string& reason = build.get().error().message;
+            if (reason.starts_with("the worker") || reason.starts_with(toolchain->worker.toStdString()))
+                result.lostWorker = reason;
             result.notes.push_back(
-                {kernel.nameRange,
-                 fmt::format("the registers of '{}' are unknown: {}", kernel.name, build.get().error().message)});
+                {kernel.nameRange, fmt::format("the registers of '{}' are unknown: {}", kernel.name, reason)});
             continue;
         }
         AnalysisInput input = analysis.input;

@@ -22,6 +22,7 @@ struct Analysis {
     std::vector<Suggestion> suggestions;
     AnalysisInput input;
     std::vector<Diagnostic> notes; ///< why a kernel has no compiler report
+    std::string lostWorker; ///< the reason, where that is because the compiler's process died
 };
 
 /// Analyses source without running any of it. Its calls block, and one thread may use it at a time.

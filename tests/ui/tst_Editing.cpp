@@ -7,6 +7,7 @@
 #include <QDropEvent>
 #include <QListWidget>
 #include <QMimeData>
+#include <QScopeGuard>
 #include <QTabWidget>
 #include <QTest>
 #include <Qsci/qscilexer.h>
@@ -110,6 +111,16 @@ private slots:
         QVERIFY(m_driver->openAndWait(m_driver->writeFile(source)));
         QVERIFY2(m_driver->bannerText().contains("libclang crashed"), qPrintable(m_driver->bannerText()));
         QVERIFY(m_driver->editor()->source() == source);
+    }
+
+    void saysThatTheWorkerDied()
+    {
+        const QByteArray libraries = qgetenv("LD_LIBRARY_PATH");
+        const QScopeGuard restore([&] { qputenv("LD_LIBRARY_PATH", libraries); });
+        qputenv("LD_LIBRARY_PATH", QFileInfo(m_driver->writeFile("", "libnvrtc.so.13")).path().toUtf8());
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile(stridedKernel)));
+        QVERIFY2(m_driver->bannerText().contains("the worker exited"), qPrintable(m_driver->bannerText()));
+        QVERIFY(m_driver->rowOf(Kind::Warning) >= 0);
     }
 
     void findsAndReplacesAsOneUndoStep()

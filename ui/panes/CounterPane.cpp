@@ -46,6 +46,8 @@ void CounterPane::refresh()
                        : QString());
     m_model->clear();
     m_model->setHorizontalHeaderLabels(figures.headings);
+    for (int column = 1; column < m_model->columnCount(); ++column)
+        m_model->horizontalHeaderItem(column)->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (const QVariantList& row : figures.rows) {
         QList<QStandardItem*> items;
         for (const QVariant& cell : row) {

@@ -33,6 +33,7 @@ QLabel* withText(QLabel* label, const QString& text)
 StartPage::StartPage(Preferences* preferences, GpuRunner* runner)
     : m_preferences(preferences)
     , m_runner(runner)
+    , m_back(newButton("backToFiles", tr("Back to Your Files")))
     , m_recent(new QListWidget)
     , m_recentSection(new QWidget)
     , m_requirements(new QWidget)
@@ -41,6 +42,7 @@ StartPage::StartPage(Preferences* preferences, GpuRunner* runner)
     open->setDefault(true);
     open->setMinimumHeight(open->sizeHint().height() + 12);
     connect(open, &QPushButton::clicked, this, &StartPage::openRequested);
+    connect(m_back, &QPushButton::clicked, this, &StartPage::backRequested);
     setFocusProxy(open);
 
     m_recent->setObjectName("recentFiles");
@@ -66,7 +68,7 @@ StartPage::StartPage(Preferences* preferences, GpuRunner* runner)
     checklist->setColumnStretch(2, 1);
 
     QBoxLayout* left = newColumn(
-        {newHeading("Heddle", 2.6, nullptr),
+        {newRow({{newHeading("Heddle", 2.6, nullptr), 1}, m_back}),
          withText(newPlainLabel({}, nullptr), tr("Makes a CUDA program compute the same bits faster, and says why.")),
          open,
          withText(newDimLabel({}, nullptr), tr("Or drop a file here. Opening a file runs nothing.")),
@@ -100,6 +102,11 @@ StartPage::StartPage(Preferences* preferences, GpuRunner* runner)
     });
     listRecentFiles();
     Theme::follow(this, [this] { listRequirements(); });
+}
+
+void StartPage::offerWayBack(bool isOffered)
+{
+    m_back->setVisible(isOffered);
 }
 
 QWidget* StartPage::newCard(const QString& lessonPath)

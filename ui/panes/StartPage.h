@@ -3,6 +3,7 @@
 #include <QScrollArea>
 
 class QListWidget;
+class QPushButton;
 
 namespace heddle::ui {
 
@@ -16,7 +17,11 @@ class StartPage : public QScrollArea {
 public:
     StartPage(Preferences* preferences, GpuRunner* runner);
 
+    /// To the files that are open.
+    void offerWayBack(bool isOffered);
+
 signals:
+    void backRequested();
     void openRequested();
     /// A source, a report or a lesson.
     void fileChosen(const QString& path);
@@ -29,6 +34,7 @@ private:
 
     Preferences* m_preferences;
     GpuRunner* m_runner;
+    QPushButton* m_back;
     QListWidget* m_recent;
     QWidget* m_recentSection;
     QWidget* m_requirements;

@@ -27,6 +27,16 @@ bool Plot::event(QEvent* event)
     return true;
 }
 
+void Plot::paintEvent(QPaintEvent* event)
+{
+    QCustomPlot::paintEvent(event);
+    if (isEnabled())
+        return;
+    QPainter painter(this);
+    painter.setOpacity(1 - Theme::staleOpacity);
+    painter.fillRect(rect(), theme().paper);
+}
+
 void Plot::begin(const QString& xLabel, const QString& yLabel)
 {
     clearItems();

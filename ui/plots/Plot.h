@@ -18,6 +18,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     virtual QString descriptionAt(const QPoint&) const { return {}; }
 
     const Theme& theme() const { return m_isForPaper ? Theme::light() : Theme::current(); }

@@ -104,15 +104,18 @@ std::vector<WarpPicture::Target> WarpPicture::sectorTargets() const
     const QRectF room = stage().adjusted(0, 0, 0, -fontMetrics().height());
     const double width = room.width() / std::max(m_extent, minSectorsAcross);
     const double height = std::min(room.height() * 0.3, maxSectorHeight);
+    // Sectors that are not neighbours in memory stand apart.
+    const bool areNeighbours =
+        sectors.empty() || sectors.back().offset - sectors.front().offset < std::ssize(sectors) * sectorBytes;
+    const double gap = areNeighbours ? 0 : width / 5;
     std::vector<Target> all;
-    double left = room.center().x() - width * double(sectors.size()) / 2;
+    double right = room.center().x() - width * double(sectors.size()) / 2;
     for (const TouchedSector& sector : sectors) {
-        // A gap stands for memory between two sectors.
-        const bool followsGap = !all.empty() && sector.offset != all.back().offset + sectorBytes;
-        const QRectF box(left, room.bottom() - height, width, height);
+        const bool adjoins = !all.empty() && sector.offset == all.back().offset + sectorBytes;
+        const double left = adjoins ? all.back().box.right() : right + gap / 2;
         all.push_back(
-            {box.adjusted(followsGap ? width / 5 : 0, 0, 0, 0), sector.lanes, sector.usedBytes, sector.offset});
-        left += width;
+            {{left, room.bottom() - height, width - gap, height}, sector.lanes, sector.usedBytes, sector.offset});
+        right += width;
     }
     return all;
 }
@@ -143,6 +146,7 @@ void WarpPicture::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.fillRect(rect(), theme.paper);
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.setOpacity(isEnabled() ? 1 : Theme::staleOpacity);
     const QRect text = rect().adjusted(int(margin), 1, -int(margin), -1);
     const auto write = [&](const QString& words, Qt::Alignment where, const QColor& colour, int taken = 0) {
         painter.setPen(colour);

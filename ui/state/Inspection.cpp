@@ -247,7 +247,10 @@ void Inspection::takeEdit()
 
 void Inspection::takeAnalysis(const AnalysedPtr& result)
 {
-    if (!m_failure.isEmpty())
+    if (const std::string& reason = result->analysis.lostWorker; !reason.empty())
+        emit failed(m_failure = tr("Registers are not known, because %1. The start page shows what this machine has.")
+                                    .arg(fromSource(reason)));
+    else if (result->isComplete && !m_failure.isEmpty())
         emit recovered(std::exchange(m_failure, {}));
     const bool isFirstOfText = !std::exchange(m_latest, result);
     if (result->compiles()) {

@@ -27,6 +27,9 @@ struct Theme {
 
     enum class Mode : uint8_t { System, Light, Dark };
 
+    /// Of a picture whose analysis is out of date.
+    static constexpr float staleOpacity = 0.45F;
+
     static const Theme& light();
     static const Theme& dark();
     /// Light or dark, as the application's palette is.

@@ -137,6 +137,7 @@ void EditorArea::showSource()
 
 void EditorArea::showStartPage()
 {
+    m_startPage->offerWayBack(current() != nullptr);
     showPage(m_startPage);
     m_startPage->setFocus();
 }
