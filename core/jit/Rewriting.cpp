@@ -1,64 +1,114 @@
 #include "Rewriting.h"
 
 #include "VariantBuilder.h"
+#include "analysis/plans/PredictedWinners.h"
+#include "analysis/plans/UsableRewrites.h"
 #include "analysis/rewrites/Export.h"
-#include "analysis/rewrites/PredictedPlan.h"
 #include "core/analyze/DeviceChoice.h"
 #include "core/analyze/Parsing.h"
 #include "core/build/Flags.h"
 #include "core/process/ChildProcess.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace heddle {
 
-Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool)
-{
-    Rewritten result{.program = program};
-    std::vector<Draft> drafts;
-    for (const LaunchSite& site : program->sites) {
-        const auto refuse = [&](const Step& step, const Refusal& refusal) {
-            result.refusals.push_back(
-                {refusal.range ? refusal.range : site.launch->range,
-                 fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)});
-        };
-        Plan steps;
-        const Draft original(*program, site);
-        Draft draft = original;
-        for (const Step& step : wanted ? *wanted : predictedPlan(*program, site)) {
-            const Refusable<Draft> next = applyStep(draft, step);
-            if (!next) {
-                refuse(step, next.error());
-                continue;
-            }
-            steps.push_back(
-                {step.rewrite, step.setting.empty() ? offerOf(*step.rewrite, draft)->settings.front() : step.setting});
-            draft = *next;
-        }
-        if (steps.empty())
-            continue;
+namespace {
 
-        // Where the whole plan fails its checks, each step stays only if it passes them with those kept so far.
-        VariantBuilder builder(pool, original);
-        Plan plan = builder.await(steps) ? steps : Plan();
-        for (const Step& step : plan.empty() ? steps : Plan()) {
-            plan.push_back(step);
-            if (const Refusable<Variant> variant = builder.await(plan); !variant) {
-                refuse(step, variant.error());
-                plan.pop_back();
-            }
-        }
-        if (plan.empty())
+struct Choice {
+    Plan plan;
+    std::optional<double> predictedGain;
+};
+
+using Refuse = std::function<void(const Step&, const Refusal&)>;
+
+/// As much of `wanted` as is legal at the builder's site.
+Plan legalPartOf(const Plan& wanted, VariantBuilder& builder, bool mayReorder, const Refuse& refuse)
+{
+    Plan steps;
+    for (const Step& step : wanted) {
+        const Status allowed = checkReordering(*step.rewrite, mayReorder);
+        const Refusable<Offer> offer =
+            allowed ? offerOf(*step.rewrite, *builder.drafts().of(steps)) : Refusal{{}, allowed.error().message};
+        if (!offer) {
+            refuse(step, offer.error());
             continue;
-        drafts.push_back(builder.await(plan)->draft);
-        result.applied.push_back({site.launch->range, site.kernel->qualifiedName(), toString(plan)});
+        }
+        steps.push_back({step.rewrite, step.setting.empty() ? offer->settings.front() : step.setting});
+        if (const Refusable<Draft>& next = builder.drafts().of(steps); !next) {
+            refuse(step, next.error());
+            steps.pop_back();
+        }
+    }
+    if (steps.empty() || builder.await(steps))
+        return steps;
+
+    // Where the whole plan fails its checks, each step stays only if it passes them with those kept so far.
+    Plan plan;
+    for (const Step& step : steps) {
+        plan.push_back(step);
+        if (const Refusable<Variant> variant = builder.await(plan); !variant) {
+            refuse(step, variant.error());
+            plan.pop_back();
+        }
+    }
+    return plan;
+}
+
+/// The first of the predicted winners whose legal part still gains, and spills no more than the original.
+Choice predictedChoice(PlanSpace& space, VariantBuilder& builder, const std::stop_token& stop, const Refuse& refuse)
+{
+    const auto spillsOf = [&](const Plan& plan) { return builder.await(plan)->binary->report.spillBytes; };
+    for (const PredictedPlan& winner : predictedWinners(space, [&] { return stop.stop_requested(); })) {
+        const Plan plan = legalPartOf(winner.plan, builder, true, refuse);
+        if (isClearlyPredictedToGain(space, plan) && spillsOf(plan) <= spillsOf({}))
+            return {plan, space.predicted(Plan()).ms / space.predicted(plan).ms};
+    }
+    return {};
+}
+
+} // namespace
+
+Rewritten rewriteProgram(const ProgramPtr& program, const std::optional<Plan>& wanted, CompilePool& pool,
+                         const Device& device, bool mayReorder, const std::stop_token& stop)
+{
+    Rewritten result{.program = program, .deviceName = device.name};
+    std::vector<Draft> drafts;
+    const HostTrace trace = traceHostCode(*program);
+    for (const LaunchSite& site : program->sites) {
+        const Refuse refuse = [&](const Step& step, const Refusal& refusal) {
+            Diagnostic note{
+                refusal.range ? refusal.range : site.launch->range,
+                fmt::format("{} is not applied to '{}': {}", step.rewrite->id, site.kernel->name, refusal.reason)};
+            const auto isSame = [&](const Diagnostic& other) {
+                return other.range == note.range && other.message == note.message;
+            };
+            if (std::ranges::none_of(result.refusals, isSame))
+                result.refusals.push_back(std::move(note));
+        };
+        const Draft original(*program, site, evidenceFromSource(site, trace));
+        VariantBuilder builder(pool, original);
+        Choice choice;
+        if (wanted) {
+            choice.plan = legalPartOf(*wanted, builder, mayReorder, refuse);
+        } else if (!stop.stop_requested()) {
+            CostModel model(device, launchFromSource(original, trace));
+            PlanSpace space(builder.drafts(), model, *usableRewrites({}, mayReorder));
+            choice = predictedChoice(space, builder, stop, refuse);
+        }
+        if (choice.plan.empty())
+            continue;
+        drafts.push_back(builder.await(choice.plan)->draft);
+        result.applied.push_back(
+            {site.launch->range, site.kernel->qualifiedName(), toString(choice.plan), choice.predictedGain});
     }
     result.text = exportDrafts(*program, drafts).text;
     return result;
 }
 
 Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wanted, const std::string& deviceName,
-                          const std::stop_token& stop)
+                          const std::stop_token& stop, bool mayReorder)
 {
     const Result<Toolchain> toolchain = findToolchain();
     const Result<Device> device = toolchain ? chooseDevice(deviceName, *toolchain) : toolchain.error();
@@ -70,8 +120,7 @@ Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wan
         return program ? describeErrors(**program) : program.error();
 
     CompilePool pool(*toolchain, project, targetArchitectureOf(project, device->architecture), stop);
-    Rewritten rewritten = rewriteProgram(*program, wanted, pool);
-    rewritten.deviceName = device->name;
+    Rewritten rewritten = rewriteProgram(*program, wanted, pool, *device, mayReorder, stop);
     if (stop.stop_requested())
         return cancelled;
     return rewritten;
