@@ -28,9 +28,8 @@ const Item* closestOf(const std::vector<Item>& items, const auto& scoreOf)
     return best != items.end() && scoreOf(*best) > 0 ? &*best : nullptr;
 }
 
-Result<Preview> previewPredicted(const ProgramPtr& program, CompilePool& pool)
+Result<Preview> previewOf(const Rewritten& rewritten)
 {
-    const Rewritten rewritten = rewriteProgram(program, std::nullopt, pool);
     if (rewritten.applied.empty())
         return Error{"No rewrite is predicted to gain. Only a measurement can find one."};
     std::vector<std::string> plans;
@@ -40,15 +39,16 @@ Result<Preview> previewPredicted(const ProgramPtr& program, CompilePool& pool)
 
 } // namespace
 
-Result<Preview> previewRewrite(const Analysis& analysis, const Project& project, const LaunchSite* site,
+Result<Preview> previewRewrite(const Analysis& analysis, const RunSetup& setup, const LaunchSite* site,
                                const std::string& plan, const std::stop_token& stop)
 {
     const Result<Toolchain> toolchain = findToolchain();
     if (!toolchain)
         return toolchain.error();
-    CompilePool pool(*toolchain, project, targetArchitectureOf(project, analysis.input.device.architecture), stop);
+    const Device& device = analysis.input.device;
+    CompilePool pool(*toolchain, setup.project, targetArchitectureOf(setup.project, device.architecture), stop);
     if (!site)
-        return previewPredicted(analysis.program, pool);
+        return previewOf(rewriteProgram(analysis.program, std::nullopt, pool, device, setup.tuning.mayReorder, stop));
 
     Result<Plan> steps = parsePlan(plan);
     if (!steps)

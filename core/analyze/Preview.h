@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Analyzer.h"
+#include "core/project/RunSetup.h"
 
 namespace heddle {
 
@@ -15,7 +15,7 @@ struct Preview {
 
 /// What `heddle rewrite` would write: `plan` at one launch site, or with no site, the predicted plan at each.
 /// It compiles, to check the rounding, and needs no GPU.
-Result<Preview> previewRewrite(const Analysis& analysis, const Project& project, const LaunchSite* site,
+Result<Preview> previewRewrite(const Analysis& analysis, const RunSetup& setup, const LaunchSite* site,
                                const std::string& plan, const std::stop_token& stop);
 
 /// The kernel of `after` that does the work of `kernel`, which is of an earlier text: its tuned copy, or its namesake.

@@ -1,6 +1,6 @@
 #include "Recommendation.h"
 
-#include "analysis/rewrites/Rewrite.h"
+#include "analysis/rewrites/Plan.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -56,7 +56,9 @@ std::vector<Recommendation> adviceOn(const KernelAnalysis& kernel, const std::ve
     std::vector<Recommendation> advice;
     for (const Placement& placement : kernel.placements) {
         const bool moves = placement.advised != placement.present;
-        const auto access = std::ranges::find(kernel.accesses, placement.array, &AccessAnalysis::array);
+        const auto access = std::ranges::max_element(kernel.accesses, {}, [&](const AccessAnalysis& one) {
+            return std::pair(one.array == placement.array, one.requests);
+        });
         advice.push_back(carriedOutBy(suggestionOf(rewriteFor(placement)),
                                       {kernel.kernel,
                                        fmt::format(fmt::runtime(moves ? "Keep '{}' in {}" : "'{}' stays in {}"),
@@ -78,7 +80,7 @@ std::vector<Recommendation> adviceOn(const KernelAnalysis& kernel, const std::ve
 
 } // namespace
 
-std::vector<Recommendation> recommendationsOf(const Analysis& analysis)
+std::vector<Recommendation> recommendationsOf(const Analysis& analysis, bool mayReorder)
 {
     std::vector<Recommendation> all;
     for (const KernelAnalysis& kernel : analysis.kernels)
@@ -90,6 +92,11 @@ std::vector<Recommendation> recommendationsOf(const Analysis& analysis)
                                         .title = suggestion.title,
                                         .range = suggestion.range ? suggestion.range : suggestion.site->nameRange}));
         }
+    }
+    for (Recommendation& one : all) {
+        one.reorders = !one.plan.empty() && (*findRewrite(one.suggestion->rewrite))->reorders;
+        if (one.reorders && !mayReorder)
+            one.plan.clear();
     }
     std::ranges::stable_sort(all, {}, [](const Recommendation& one) {
         const bool isBareRefusal = one.evidence.empty() && one.plan.empty();

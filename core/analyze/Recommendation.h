@@ -15,9 +15,10 @@ struct Recommendation {
     const Suggestion* suggestion = nullptr; ///< offered or refused; null if no rewrite does this
     std::string plan; ///< shows the change, as `--apply` takes it; empty unless it is offered
     std::vector<std::string> rewritesToTry;
+    bool reorders = false; ///< floating-point arithmetic; it has a plan only if that is allowed
 };
 
 /// The greatest predicted gain first, then other offers, what stays, and refusals. They point into `analysis`.
-std::vector<Recommendation> recommendationsOf(const Analysis& analysis);
+std::vector<Recommendation> recommendationsOf(const Analysis& analysis, bool mayReorder);
 
 } // namespace heddle

@@ -30,6 +30,8 @@ std::string tuneCommandOf(const RunSetup& setup)
     option("--budget", tuning.budgetSeconds, TuneOptions().budgetSeconds);
     option("--kernel-timeout", tuning.kernelTimeoutSeconds, TuneOptions().kernelTimeoutSeconds);
     option("--only", fmt::format("{}", fmt::join(tuning.onlyRewrites, ",")), "");
+    if (tuning.mayReorder)
+        words.emplace_back("--reorder");
     if (!project.programArguments.empty())
         words.emplace_back("--");
     words.insert(words.end(), project.programArguments.begin(), project.programArguments.end());

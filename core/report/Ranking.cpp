@@ -80,6 +80,15 @@ QString formatGain(double factor)
     return QString::number(factor, 'f', factor < 10 ? 2 : 1) + "×";
 }
 
+QString formatCount(double count)
+{
+    constexpr std::array words{"", " thousand", " million", " billion", " trillion"};
+    size_t word = 0;
+    for (count = std::round(count); count >= 999.5 && word + 1 < words.size(); ++word)
+        count /= 1000;
+    return QString::number(count, 'g', 3) + words[word];
+}
+
 QString nameOf(const VariantResult& variant)
 {
     return variant.plan.empty() ? "original" : fromSource(variant.plan);
@@ -95,7 +104,14 @@ QString summaryOf(const TuneReport& report)
                 .arg(times, formatMs(report.tunedKernelMs), formatGain(report.originalKernelMs / report.tunedKernelMs));
     }
     // A compiler's output may follow the first line.
-    return QString("Time in kernels: %1. %2").arg(times, fromSource(report.finalCheckDetail).section('\n', 0, 0));
+    QString summary =
+        QString("Time in kernels: %1. %2").arg(times, fromSource(report.finalCheckDetail).section('\n', 0, 0));
+    std::optional<double> error;
+    for (const SiteReport& site : report.sites)
+        error = std::max(error, site.reorderError);
+    if (error)
+        summary += QString(" Reordered: results differ by at most %1, relative.").arg(*error, 0, 'g', 2);
+    return summary;
 }
 
 QString changesBetween(const VariantResult& original, const VariantResult& variant)

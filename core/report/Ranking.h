@@ -33,6 +33,8 @@ std::vector<std::pair<Dim3, Standing>> bestByBlockShape(const SiteReport& site, 
 /// At least three significant digits and the unit, never an exponent.
 QString formatMs(double ms);
 QString formatGain(double factor);
+/// To three digits, since predicted counts come from samples: `1.05 million`.
+QString formatCount(double count);
 /// The plan, or "original".
 QString nameOf(const VariantResult& variant);
 /// The time in kernels before and after, and the outcome of the final check.

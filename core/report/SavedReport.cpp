@@ -61,7 +61,7 @@ void describe(auto& field, SiteReport& site)
     field("kernel", site.kernel)("line", site.line)("launches", site.launches)("plan", site.plan);
     field("originalMs", site.originalMs)("tunedMs", site.tunedMs)("cacheWarm", site.isCacheWarm);
     field("variants", site.variants)("shares", site.shares)("work", site.work);
-    field("refusals", site.refusals)("notes", site.notes);
+    field("refusals", site.refusals)("notes", site.notes)("reorderError", site.reorderError);
 }
 
 void describe(auto& field, TuneReport& tune)

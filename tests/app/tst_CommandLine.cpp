@@ -74,6 +74,8 @@ private slots:
         QTest::newRow("tune huge.cu") << 1 << "huge.cu: is larger than the limit of 16 MiB";
         QTest::newRow("analyze a.cu --device abacus") << 1 << "abacus";
         QTest::newRow("tune a.cu -o absent/out.cu") << 1 << "absent/out.cu: cannot be written";
+        QTest::newRow("tune a.cu --report a.cu") << 1 << "a.cu: a report's name must end with .heddle";
+        QTest::newRow("tune a.cu --edit absent.cu") << 1 << "absent.cu: cannot be read";
         QTest::newRow("analyze syntax_error.cu --json") << 1 << "syntax_error.cu:6:50: error: expected ';'";
         QTest::newRow("tune syntax_error.cu -o out.cu") << 1 << "syntax_error.cu:6:50: error: expected ';'";
         QTest::newRow("rewrite missing_header.cu -o out.cu")

@@ -30,7 +30,8 @@ SavedReport fullReport()
                           {{"unroll=2", 2}},
                           {1, 2, 3, 4},
                           {{"pad", 4, "no"}},
-                          {"note"}};
+                          {"note"},
+                          1e-7};
     SavedReport report = newReport({"a.cu", "\xEF\xBB\xBF// caf\xC3\xA9\r\n", {"-DN=1"}, "-O3", {"", "a b"}, "/data"},
                                    {"GPU", {site}, "// caf\xE9\n", FinalCheck::ReplayOnly, "Checked.", 1, 2, 3, 4});
     const VariantProfile counted{"pad",

@@ -79,11 +79,12 @@ private slots:
             WindowDriver::typeInto(dialog->findChild<QLineEdit*>("workingFolder"), "/absent");
             command = m_driver->labelText("setupProblem");
             WindowDriver::typeInto(dialog->findChild<QLineEdit*>("workingFolder"), "/");
+            m_driver->click("reorder");
             command += dialog->findChild<QPlainTextEdit*>("command")->toPlainText();
             m_driver->click("acceptSetup");
         };
         WindowDriver::handling(fill, [&] { m_driver->press(Qt::CTRL | Qt::Key_R); });
-        QCOMPARE(command, "There is no such working folder.cd / && heddle tune " + m_path + " -- 512 'a b;'");
+        QCOMPARE(command, "There is no such working folder.cd / && heddle tune " + m_path + " --reorder -- 512 'a b;'");
         QCOMPARE(m_tuner->runs, 0);
 
         // The selection outlives the analysis that an edit brings.
@@ -94,6 +95,7 @@ private slots:
         QCOMPARE(m_tuner->options.onlyKernel, "twice");
         QCOMPARE(m_tuner->project.programArguments, (std::vector<std::string>{"512", "a b;"}));
         QCOMPARE(m_tuner->project.workingFolder, "/");
+        QVERIFY(m_tuner->options.mayReorder);
     }
 
     void offersNoBenchmarkOfARefusal()

@@ -29,7 +29,7 @@ void AnalysisRunner::startPreview(RunSetup setup, AnalysedPtr of, Remark remark)
     run([this, setup = std::move(setup), of = std::move(of),
          remark = std::move(remark)](const auto& reply, const auto& stop) mutable -> Status {
         const LaunchSite* site = remark.site < 0 ? nullptr : &of->analysis.program->sites[remark.site];
-        const Result<Preview> preview = previewRewrite(of->analysis, setup.project, site, remark.plan, stop);
+        const Result<Preview> preview = previewRewrite(of->analysis, setup, site, remark.plan, stop);
         if (!preview || stop.stop_requested())
             return preview ? Status(Done{}) : preview.error();
         reply([this, made = *preview] { emit previewed(made); });
@@ -67,8 +67,8 @@ Status AnalysisRunner::analyse(const RunSetup& setup, Announce announce, const J
                                const std::stop_token& stop)
 {
     const auto deliver = [&](const Analysis& analysis, bool isComplete) {
-        auto result =
-            std::make_shared<const Analysed>(analysis, remarksOf(analysis), lineCostsOf(analysis), isComplete);
+        auto result = std::make_shared<const Analysed>(analysis, remarksOf(analysis, setup.tuning.mayReorder),
+                                                       lineCostsOf(analysis), isComplete);
         reply([this, announce, result] { (this->*announce)(result); });
     };
     if (!m_analyzer)

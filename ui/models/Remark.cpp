@@ -56,7 +56,11 @@ Remark remarkOf(const Recommendation& advice, const Analysis& analysis)
                   .plan = advice.plan,
                   .tuneOptions = {.onlyRewrites = advice.rewritesToTry, .onlyKernel = advice.kernel->qualifiedName()}};
     QString& change = advice.evidence.empty() ? remark.text : remark.remedy;
-    if (suggestion && suggestion->isOffered)
+    if (advice.reorders && advice.plan.empty())
+        change = QObject::tr("Not offered: it reorders floating-point arithmetic, which the run set-up does not allow");
+    else if (advice.reorders)
+        change = QObject::tr("%1; this changes the last bits of results").arg(fromSource(suggestion->text));
+    else if (suggestion && suggestion->isOffered)
         change = fromSource(suggestion->text);
     else if (suggestion)
         change = QObject::tr("Not offered: %1 (line %2)")
@@ -81,7 +85,7 @@ Remark remarkOf(const Finding& finding, const Function* kernel, const Analysis& 
                   finding.range, analysis, kernel);
 }
 
-QList<Remark> adviceOf(const Analysis& analysis)
+QList<Remark> adviceOf(const Analysis& analysis, bool mayReorder)
 {
     QList<Remark> leading;
     QList<Remark> trailing;
@@ -89,9 +93,11 @@ QList<Remark> adviceOf(const Analysis& analysis)
         leading.append(
             {.kind = Kind::AllRewrites,
              .title = QObject::tr("All rewrites, on all kernels"),
-             .text = QObject::tr("Searches their combinations, and keeps the fastest that computes the same bits.")});
+             .text = mayReorder
+                 ? QObject::tr("Searches their combinations, and keeps the fastest. It may reorder arithmetic.")
+                 : QObject::tr("Searches their combinations, and keeps the fastest that computes the same bits.")});
     }
-    for (const Recommendation& advice : recommendationsOf(analysis))
+    for (const Recommendation& advice : recommendationsOf(analysis, mayReorder))
         (advice.isChange && !advice.evidence.empty() ? leading : trailing) << remarkOf(advice, analysis);
     for (const KernelAnalysis& kernel : analysis.kernels) {
         for (const Finding& finding : kernel.findings)
@@ -116,13 +122,13 @@ QString Remark::explanation() const
     return lines.join('\n');
 }
 
-QList<Remark> remarksOf(const Analysis& analysis)
+QList<Remark> remarksOf(const Analysis& analysis, bool mayReorder)
 {
     QList<Remark> remarks;
     for (const Diagnostic& error : analysis.program->errors)
         remarks << remarkOf(error, Kind::CompileError, QObject::tr("Compile error"), analysis);
     if (remarks.isEmpty())
-        remarks = adviceOf(analysis);
+        remarks = adviceOf(analysis, mayReorder);
 
     QHash<QString, int> uses;
     for (Remark& remark : remarks) {

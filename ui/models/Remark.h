@@ -51,6 +51,6 @@ struct Remark {
 
 /// The compile errors, or else: all rewrites together, changes with a predicted gain, the findings, other rewrites,
 /// what stays, and the refusals.
-QList<Remark> remarksOf(const Analysis& analysis);
+QList<Remark> remarksOf(const Analysis& analysis, bool mayReorder);
 
 } // namespace heddle::ui

@@ -1,6 +1,7 @@
 #include "WarpPane.h"
 
 #include "core/report/AnalysisWords.h"
+#include "core/report/Ranking.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PlainText.h"
 
@@ -159,8 +160,8 @@ WarpPicture::Content WarpPane::contentOf(const Walk& walk) const
         picture.absence = tr("Each thread has this array to itself.");
     else if (!request)
         picture.absence =
-            tr("Data decides these addresses, so they cannot be predicted. The launch makes %L1 such requests.")
-                .arg(qRound64(access->requests));
+            tr("Data decides these addresses, so they cannot be predicted. The launch makes %1 such requests.")
+                .arg(formatCount(access->requests));
     else
         picture.request = *request;
     picture.space = access->space;

@@ -2,6 +2,7 @@
 
 #include "analysis/model/RequestLayout.h"
 #include "analysis/model/WarpWalk.h"
+#include "core/report/Ranking.h"
 #include "ui/widgets/PlainText.h"
 #include "ui/widgets/Theme.h"
 
@@ -165,7 +166,7 @@ void WarpPicture::paintEvent(QPaintEvent*)
     painter.setFont(bold);
     const int taken = write(caption(), Qt::AlignLeft | Qt::AlignBottom, theme.ink);
     painter.setFont(font());
-    const QString requests = tr("%L1 requests in all").arg(qRound64(m_content.requests));
+    const QString requests = tr("requests: %1").arg(formatCount(m_content.requests));
     if (m_content.space != MemorySpace::Constant && fontMetrics().horizontalAdvance(requests) < text.width() - taken)
         write(requests, Qt::AlignRight | Qt::AlignBottom, theme.ink, taken);
 

@@ -1,12 +1,13 @@
 #include "SetupDialog.h"
 
-#include "analysis/rewrites/Plan.h"
+#include "analysis/plans/UsableRewrites.h"
 #include "core/analyze/AnalyzeArguments.h"
 #include "core/report/AnalysisWords.h"
 #include "ui/widgets/Layouts.h"
 #include "ui/widgets/PlainText.h"
 #include "ui/widgets/Theme.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QDoubleSpinBox>
@@ -160,9 +161,17 @@ QWidget* SetupDialog::newSearchGroup()
         item->setCheckState(isAllowed ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(fromSource(rewrite->id));
     }
+    m_reorder = new QCheckBox(tr("May r&eorder floating-point sums"));
+    m_reorder->setObjectName("reorder");
+    m_reorder->setToolTip(tr("Results may then differ in their last bits. The difference is measured."));
+    m_reorder->setChecked(tuning.mayReorder);
+    connect(m_reorder, &QCheckBox::toggled, this, &SetupDialog::check);
     connect(m_rewrites, &QListWidget::itemChanged, this, &SetupDialog::check);
     return newGroup(tr("Search"),
-                    {{tr("&Budget"), m_budget}, {tr("Kernel &timeout"), m_timeout}, {tr("&Rewrites"), m_rewrites}});
+                    {{tr("&Budget"), m_budget},
+                     {tr("Kernel &timeout"), m_timeout},
+                     {tr("&Rewrites"), m_rewrites},
+                     {{}, m_reorder}});
 }
 
 QWidget* SetupDialog::newPredictionGroup()
@@ -204,14 +213,16 @@ Result<RunSetup> SetupDialog::setup() const
     TuneOptions& tuning = setup.tuning;
     tuning.budgetSeconds = m_budget->value();
     tuning.kernelTimeoutSeconds = m_timeout->value();
+    tuning.mayReorder = m_reorder->isChecked();
     tuning.onlyRewrites.clear();
     for (int row = 0; row < m_rewrites->count(); ++row) {
-        if (m_rewrites->item(row)->checkState() == Qt::Checked)
+        if (m_rewrites->item(row)->checkState() == Qt::Checked
+            && checkReordering(*allRewrites()[row], tuning.mayReorder))
             tuning.onlyRewrites.emplace_back(allRewrites()[row]->id);
     }
     if (tuning.onlyRewrites.empty())
         return Error{"Allow at least one rewrite."};
-    if (tuning.onlyRewrites.size() == allRewrites().size())
+    if (tuning.onlyRewrites.size() == usableRewrites({}, tuning.mayReorder)->size())
         tuning.onlyRewrites.clear();
 
     const Result<AnalyzeOptions> analysis =
@@ -225,6 +236,8 @@ Result<RunSetup> SetupDialog::setup() const
 
 void SetupDialog::check()
 {
+    for (int row = 0; row < m_rewrites->count(); ++row)
+        m_rewrites->item(row)->setHidden(!checkReordering(*allRewrites()[row], m_reorder->isChecked()));
     const Result<RunSetup> present = setup();
     m_accept->setEnabled(bool(present));
     m_problem->setText(present ? QString() : fromSource(present.error().message));

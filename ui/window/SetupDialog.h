@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
@@ -43,6 +44,7 @@ private:
     QLineEdit* m_nvccFlags = nullptr;
     QDoubleSpinBox* m_budget = nullptr;
     QDoubleSpinBox* m_timeout = nullptr;
+    QCheckBox* m_reorder = nullptr;
     QListWidget* m_rewrites = nullptr;
     QComboBox* m_device = nullptr;
     QLineEdit* m_sizes = nullptr;
