@@ -131,7 +131,8 @@ void stageElement(Costing& costing, const StagedLoad& load, double rounds)
 
     // A thread reads 16 bytes at once where its items, or its iterations, lie side by side in the tile.
     const bool variesInWarp = load.variesOn[layout.axes[0]];
-    const bool isWide = tile.slots == 1 || tile.isBySlot || (tile.pitch % 4 == 0 && layout.runs[variesInWarp ? 0 : 1] % 4 == 0);
+    const bool isWide =
+        tile.slots == 1 || tile.isBySlot || (tile.pitch % 4 == 0 && layout.runs[variesInWarp ? 0 : 1] % 4 == 0);
     const double width = isWide ? double(maxLaneBytes) / double(load.bytes) : 1;
     for (size_t index = 0; index < costing.accesses().size(); ++index) {
         const std::optional<IndexShape>& shape = costing.logical.shapeOf(costing.accesses()[index]);

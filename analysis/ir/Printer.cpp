@@ -161,10 +161,7 @@ private:
         return result;
     }
 
-    std::string braced(const std::string& statements) const
-    {
-        return heddle::braced(statements, m_indentUnit);
-    }
+    std::string braced(const std::string& statements) const { return heddle::braced(statements, m_indentUnit); }
 
     /// Replaces the text of each changed child, and leaves the rest as it was written.
     bool editChildren(const Node& node, std::vector<TextEdit>& edits)

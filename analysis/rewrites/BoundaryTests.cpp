@@ -108,7 +108,8 @@ bool BoundaryTests::trySimplifying(const NodePtr& node)
 {
     const Node& inner = *unwrapped(node);
     const bool chooses = isIndexType(*inner.type)
-        && (inner.is(Kind::Call) || inner.is(Kind::Binary, "%") || (node->is(Kind::Macro) && inner.is(Kind::Conditional)));
+        && (inner.is(Kind::Call) || inner.is(Kind::Binary, "%")
+            || (node->is(Kind::Macro) && inner.is(Kind::Conditional)));
     if (node->id == 0 || !node->hasText || node->is(Kind::Paren) || (!chooses && !isComparison(inner)))
         return false;
     // A rewrite may have repeated the test elsewhere, with other operands.
@@ -122,15 +123,15 @@ bool BoundaryTests::trySimplifying(const NodePtr& node)
     // The value stands where the test stood, so no name in it may be hidden there.
     const auto mayBeHidden = [&](const NodePtr& use) {
         const auto loop = m_loopOf.find(use->variable.get());
-        return use->variable && findNode(loop == m_loopOf.end() ? m_draft.body : loop->second, [&](const NodePtr& other) {
+        return use->variable
+            && findNode(loop == m_loopOf.end() ? m_draft.body : loop->second, [&](const NodePtr& other) {
                    return other->is(Kind::Declare) && other->variable != use->variable
                        && other->variable->name == use->variable->name;
                });
     };
     const auto isPrintable = [](const NodePtr& each) { return print(each).has_value(); };
-    if (value && isPrintable(value) && !findNode(value, mayBeHidden)
-        && m_comparisons.size() <= maxComparisons && std::ranges::all_of(m_comparisons, isPrintable)
-        && !m_comparisons.empty()) {
+    if (value && isPrintable(value) && !findNode(value, mayBeHidden) && m_comparisons.size() <= maxComparisons
+        && std::ranges::all_of(m_comparisons, isPrintable) && !m_comparisons.empty()) {
         m_values[node->id] = value;
         return true;
     }
@@ -166,8 +167,8 @@ NodePtr BoundaryTests::reduce(const NodePtr& node, const Arguments& arguments)
         return node->is(Kind::Paren) || node->integer != 0 ? reduce(node->child(0), arguments) : nullptr;
 
     const bool dividesByNumber = node->is(Kind::Binary, "/") && evaluate(node->child(1));
-    if (!node->is(Kind::Cast) && !node->is(Kind::Unary, "-") && !node->is(Kind::Binary, "+") && !node->is(Kind::Binary, "-")
-        && !node->is(Kind::Binary, "*") && !dividesByNumber)
+    if (!node->is(Kind::Cast) && !node->is(Kind::Unary, "-") && !node->is(Kind::Binary, "+")
+        && !node->is(Kind::Binary, "-") && !node->is(Kind::Binary, "*") && !dividesByNumber)
         return nullptr;
     std::vector<NodePtr> parts = node->children;
     for (NodePtr& part : parts)
@@ -183,7 +184,8 @@ NodePtr BoundaryTests::reduceVariable(const NodePtr& node, const Arguments& argu
     if (m_nameable.contains(variable) || m_loopOf.contains(variable))
         return build::use(node->variable);
     const auto initialiser = m_initialisers.find(variable);
-    return initialiser == m_initialisers.end() || findNode(initialiser->second, [&](const NodePtr& use) { return use->variable.get() == variable; })
+    return initialiser == m_initialisers.end()
+            || findNode(initialiser->second, [&](const NodePtr& use) { return use->variable.get() == variable; })
         ? nullptr
         : keepingType(reduce(initialiser->second, {}), *variable->type);
 }
@@ -191,13 +193,16 @@ NodePtr BoundaryTests::reduceVariable(const NodePtr& node, const Arguments& argu
 NodePtr BoundaryTests::reduceCall(const NodePtr& call, const Arguments& arguments)
 {
     const Function* callee = call->callee;
-    if (!callee || callee->isMethod || callee->parameters.size() != call->children.size() || m_callDepth >= maxCallDepth)
+    if (!callee || callee->isMethod || callee->parameters.size() != call->children.size()
+        || m_callDepth >= maxCallDepth)
         return nullptr;
     Arguments own;
     std::vector<NodePtr> values;
     for (size_t index = 0; index < call->children.size(); ++index) {
         const VariablePtr& parameter = callee->parameters[index];
-        values.push_back(isIndexType(*parameter->type) ? keepingType(reduce(call->child(index), arguments), *parameter->type) : nullptr);
+        values.push_back(isIndexType(*parameter->type)
+                             ? keepingType(reduce(call->child(index), arguments), *parameter->type)
+                             : nullptr);
         if (!values.back())
             return nullptr;
         own[parameter.get()] = values.back();
@@ -219,18 +224,22 @@ bool BoundaryTests::execute(const NodePtr& statement, Arguments& arguments, Node
     if (!statement || result)
         return true;
     const auto bind = [&](const Variable* variable, const NodePtr& value) {
-        const NodePtr reduced = value && isIndexType(*variable->type) ? keepingType(reduce(value, arguments), *variable->type) : nullptr;
+        const NodePtr reduced =
+            value && isIndexType(*variable->type) ? keepingType(reduce(value, arguments), *variable->type) : nullptr;
         return (arguments[variable] = reduced) != nullptr;
     };
     switch (statement->kind) {
     case Kind::Block:
     case Kind::Declarations:
-        return std::ranges::all_of(statement->children, [&](const NodePtr& part) { return execute(part, arguments, result); });
+        return std::ranges::all_of(statement->children,
+                                   [&](const NodePtr& part) { return execute(part, arguments, result); });
     case Kind::Declare:
-        return statement->variable->storage == Variable::Storage::Local && bind(statement->variable.get(), statement->child(0));
+        return statement->variable->storage == Variable::Storage::Local
+            && bind(statement->variable.get(), statement->child(0));
     case Kind::Expression: {
         const Node& effect = *statement->child(0);
-        return effect.is(Kind::Assign, "=") && arguments.contains(assignedVariable(effect)) && bind(assignedVariable(effect), effect.child(1));
+        return effect.is(Kind::Assign, "=") && arguments.contains(assignedVariable(effect))
+            && bind(assignedVariable(effect), effect.child(1));
     }
     case Kind::If: {
         const std::optional<bool> outcome = decide(statement->child(0), arguments);
@@ -312,7 +321,8 @@ NodePtr BoundaryTests::extreme(const NodePtr& node, bool greatest)
         const bool isLast = greatest == (counted.step > 0);
         const NodePtr written = isLast ? counted.bound : counted.start;
         const auto isItself = [&](const NodePtr& use) { return use->variable == node->variable; };
-        if (!written || findNode(written, isItself) || !written->type->isSigned || written->type->bytes != node->type->bytes)
+        if (!written || findNode(written, isItself) || !written->type->isSigned
+            || written->type->bytes != node->type->bytes)
             return nullptr;
         const int depth = std::exchange(m_callDepth, 0);
         NodePtr end = keepingType(reduce(written, {}), *node->type);
@@ -324,7 +334,8 @@ NodePtr BoundaryTests::extreme(const NodePtr& node, bool greatest)
     std::vector<NodePtr> parts = node->children;
     for (size_t index = 0; index < parts.size(); ++index) {
         const bool widens = node->is(Kind::Cast) && node->type->bytes >= parts[index]->type->bytes;
-        const bool scales = node->is(Kind::Binary, "*") && parts[1 - index]->is(Kind::Literal) && parts[1 - index]->integer >= 0;
+        const bool scales =
+            node->is(Kind::Binary, "*") && parts[1 - index]->is(Kind::Literal) && parts[1 - index]->integer >= 0;
         const bool negates = node->is(Kind::Unary, "-") || (node->is(Kind::Binary, "-") && index == 1);
         if (counts(parts[index]) && !widens && !scales && node->text != "+" && node->text != "-")
             return nullptr;
@@ -338,11 +349,14 @@ NodePtr BoundaryTests::extreme(const NodePtr& node, bool greatest)
 
 bool BoundaryTests::isPositional(const NodePtr& node) const
 {
-    return findNode(node, [&](const NodePtr& part) {
-               const auto initialiser = part->is(Kind::Variable) ? m_initialisers.find(part->variable.get()) : m_initialisers.end();
-               return part->is(Kind::Builtin, "blockIdx")
-                   || (initialiser != m_initialisers.end() && m_nameable.contains(initialiser->first) && isPositional(initialiser->second));
-           })
+    return findNode(node,
+                    [&](const NodePtr& part) {
+                        const auto initialiser =
+                            part->is(Kind::Variable) ? m_initialisers.find(part->variable.get()) : m_initialisers.end();
+                        return part->is(Kind::Builtin, "blockIdx")
+                            || (initialiser != m_initialisers.end() && m_nameable.contains(initialiser->first)
+                                && isPositional(initialiser->second));
+                    })
         != nullptr;
 }
 
@@ -350,7 +364,9 @@ std::optional<int64_t> BoundaryTests::typicalValue(const NodePtr& node) const
 {
     const auto valueOf = [&](const NodePtr& leaf) -> std::optional<int64_t> {
         if (leaf->is(Kind::Builtin))
-            return leaf->text == "blockIdx" ? 1 : leaf->text == "threadIdx" ? typicalPosition - typicalBlockSize : typicalBlockSize;
+            return leaf->text == "blockIdx" ? 1
+                : leaf->text == "threadIdx" ? typicalPosition - typicalBlockSize
+                                            : typicalBlockSize;
         if (!leaf->is(Kind::Variable))
             return std::nullopt;
         const Variable* variable = leaf->variable.get();
@@ -362,7 +378,8 @@ std::optional<int64_t> BoundaryTests::typicalValue(const NodePtr& node) const
         if (seen != m_draft.evidence.integers.end() && seen->second > largestRadius)
             return typicalSize;
         const bool boundsLoop = std::ranges::any_of(m_loopOf, [&](const auto& loop) {
-            return findNode(loop.second->child(1), [&](const NodePtr& use) { return use->variable.get() == variable; }) != nullptr;
+            return findNode(loop.second->child(1), [&](const NodePtr& use) { return use->variable.get() == variable; })
+                != nullptr;
         });
         return boundsLoop ? typicalRadius : typicalSize;
     };

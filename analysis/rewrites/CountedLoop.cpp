@@ -16,15 +16,17 @@ NodePtr startOf(const NodePtr& opening, const Variable& counter)
     const bool setsCounter = only.is(Kind::Declare) ? only.variable.get() == &counter
                                                     : only.is(Kind::Assign, "=") && assignedVariable(only) == &counter;
     const auto isUnrepeatable = [&](const NodePtr& node) {
-        return node->variable.get() == &counter || node->is(Kind::Call) || node->is(Kind::Assign) || assignedVariable(*node)
-            || node->is(Kind::Postfix) || node->is(Kind::Opaque);
+        return node->variable.get() == &counter || node->is(Kind::Call) || node->is(Kind::Assign)
+            || assignedVariable(*node) || node->is(Kind::Postfix) || node->is(Kind::Opaque);
     };
     const NodePtr value = setsCounter ? only.children.back() : nullptr;
     if (!value || findNode(value, isUnrepeatable))
         return nullptr;
     if (!value->is(Kind::Cast, ""))
         return value;
-    return counter.declaration.text().starts_with(counter.type->spelling + " ") ? build::cast(counter.type, value->child(0)) : nullptr;
+    return counter.declaration.text().starts_with(counter.type->spelling + " ")
+        ? build::cast(counter.type, value->child(0))
+        : nullptr;
 }
 
 /// A named constant may change its sign in another build.
@@ -33,7 +35,9 @@ int64_t strideOf(const Node& step)
     if (!step.is(Kind::Assign))
         return 1;
     const NodePtr& amount = step.child(1)->is(Kind::Cast, "") ? step.child(1)->child(0) : step.child(1);
-    return (step.text == "+=" || step.text == "-=") && amount->is(Kind::Literal) && amount->type->isIntegral() ? amount->integer : 0;
+    return (step.text == "+=" || step.text == "-=") && amount->is(Kind::Literal) && amount->type->isIntegral()
+        ? amount->integer
+        : 0;
 }
 
 } // namespace

@@ -66,7 +66,8 @@ const KernelFacts& Draft::facts() const
 
 uint64_t Draft::itemCount() const
 {
-    return mapping ? volumeOf(mapping->items) : uint64_t{merge ? merge->count : 1} * (blockMerge ? blockMerge->count : 1);
+    return mapping ? volumeOf(mapping->items)
+                   : uint64_t{merge ? merge->count : 1} * (blockMerge ? blockMerge->count : 1);
 }
 
 const Type* Draft::pointerTo(const Type* element)

@@ -26,9 +26,11 @@ std::optional<std::string> declaredElementOf(const Variable& pointer)
 
 std::optional<std::string> elementTypeOf(const Access& access)
 {
-    const bool isCast = findNode(access.node, [](const NodePtr& node) {
-                            return node->is(Kind::Cast) && !node->text.empty() && node->type->isPointer();
-                        }) != nullptr;
+    const bool isCast = findNode(access.node,
+                                 [](const NodePtr& node) {
+                                     return node->is(Kind::Cast) && !node->text.empty() && node->type->isPointer();
+                                 })
+        != nullptr;
     const bool isMember = access.node->is(Kind::Member);
     if (access.root.kind != Root::Kind::Argument || isCast || !access.type->isArithmetic()
         || (!isMember && !access.node->is(Kind::Index)))
@@ -59,7 +61,8 @@ std::optional<std::string> elementTypeOf(const Access& access)
 
 std::string stemOf(const Access& access)
 {
-    return std::string(wordsIn(access.root.name).back()) + (access.node->is(Kind::Member) ? "_" + access.node->text : "");
+    return std::string(wordsIn(access.root.name).back())
+        + (access.node->is(Kind::Member) ? "_" + access.node->text : "");
 }
 
 int64_t reservedBytesOf(const Draft& draft, int64_t bytes)

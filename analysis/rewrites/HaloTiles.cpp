@@ -52,7 +52,8 @@ int64_t sizeOn(const ThreadMapping& mapping, const Window& window, int hardware)
 Refusable<Offer> prepare(const Draft& draft)
 {
     const Refusal nothing = draft.moot("no array is read through a window around each thread's own element");
-    if (!draft.staging.loops.empty() || !draft.tables.empty() || !draft.transposedStores.empty() || itemsObstacle(draft))
+    if (!draft.staging.loops.empty() || !draft.tables.empty() || !draft.transposedStores.empty()
+        || itemsObstacle(draft))
         return nothing;
     const std::vector<Window> windows = windowsOf(draft).windows;
     if (windows.empty())
@@ -63,10 +64,12 @@ Refusable<Offer> prepare(const Draft& draft)
     const ThreadMapping mapping = mappingOf(draft);
     int64_t bytes = 0;
     for (const Window& window : windows)
-        bytes += (sizeOn(mapping, window, 0) + 3) * sizeOn(mapping, window, 1) * reservedBytesOf(draft, window.bytes) + 16;
+        bytes +=
+            (sizeOn(mapping, window, 0) + 3) * sizeOn(mapping, window, 1) * reservedBytesOf(draft, window.bytes) + 16;
     if (bytes > maxSharedBytes || draft.site->sharedBytes())
         return Refusal{place, "its tile would not fit a block's shared memory"};
-    return Offer{.range = place, .description = "load each block's part of this array once, with its halo, into shared memory"};
+    return Offer{.range = place,
+                 .description = "load each block's part of this array once, with its halo, into shared memory"};
 }
 
 Refusable<Draft> apply(Draft draft, const std::string& /*setting*/)
@@ -88,16 +91,20 @@ HaloCode realiseHalos(Draft& draft, Realisation& real, const ThreadPlacement& pl
     for (const Window& window : draft.halos) {
         const ThreadMapping& mapping = *draft.mapping;
         const std::string tile = draft.freshName(window.stem + "_tile");
-        code.declarations += fmt::format("\n__shared__ {}<{}, {}, {}, {}> {};", requireHelper(real, *draft.program, "HaloTile", tileSource),
-                                         window.typeSpelling, sizeOn(mapping, window, 0), sizeOn(mapping, window, 1), volumeOf(mapping.block), tile);
+        code.declarations += fmt::format(
+            "\n__shared__ {}<{}, {}, {}, {}> {};", requireHelper(real, *draft.program, "HaloTile", tileSource),
+            window.typeSpelling, sizeOn(mapping, window, 0), sizeOn(mapping, window, 1), volumeOf(mapping.block), tile);
         const auto start = [&](int hardware) {
             const int64_t offset = window.first[hardware];
-            return fmt::format("blockIdx.{} * {}LL {} {}", "xy"[hardware], mapping.block[hardware] * mapping.items[hardware],
-                               offset > 0 ? '+' : '-', std::abs(offset));
+            return fmt::format("blockIdx.{} * {}LL {} {}", "xy"[hardware],
+                               mapping.block[hardware] * mapping.items[hardware], offset > 0 ? '+' : '-',
+                               std::abs(offset));
         };
         const std::string pitch = window.pitch ? describe(window.pitch) : "0";
-        code.fill += fmt::format("{}.{}({}, {}, {}{}, {}, {}, {});\n", tile, helperWord(*draft.program, "fill"), rankInBlock(mapping), window.array,
-                                 window.pitch ? fmt::format("({}) * {} + ", start(1), pitch) : "", start(0), pitch, window.unreadBefore, window.unreadAfter);
+        code.fill += fmt::format("{}.{}({}, {}, {}{}, {}, {}, {});\n", tile, helperWord(*draft.program, "fill"),
+                                 rankInBlock(mapping), window.array,
+                                 window.pitch ? fmt::format("({}) * {} + ", start(1), pitch) : "", start(0), pitch,
+                                 window.unreadBefore, window.unreadAfter);
         draft.body = replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
             const auto found = node->hasText ? window.places.find(unwrapped(node)->id) : window.places.end();
             if (found == window.places.end())
@@ -106,7 +113,8 @@ HaloCode realiseHalos(Draft& draft, Realisation& real, const ThreadPlacement& pl
                 const NodePtr own = placement.perItem(placement.placeInBlock[hardware], types::int32());
                 return found->second[hardware] ? build::binary("+", own, found->second[hardware]) : own;
             };
-            const NodePtr value = build::call(tile, node->type, {window.pitch ? placeOn(1) : build::literal(0), placeOn(0)});
+            const NodePtr value =
+                build::call(tile, node->type, {window.pitch ? placeOn(1) : build::literal(0), placeOn(0)});
             return build::conditional(build::use(isInterior), value, node);
         });
     }

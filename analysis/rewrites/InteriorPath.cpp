@@ -43,7 +43,8 @@ Refusable<Offer> prepare(const Draft& draft)
     if (std::optional<Refusal> obstacle = facts.cooperation.empty() ? std::nullopt : mergeObstacle(draft))
         return *obstacle;
     const NodePtr first = findNode(draft.body, [&](const NodePtr& node) { return interior.values.contains(node->id); });
-    return Offer{.range = first->range, .description = "give threads away from the edges a path without boundary tests"};
+    return Offer{.range = first->range,
+                 .description = "give threads away from the edges a path without boundary tests"};
 }
 
 Refusable<Draft> apply(Draft draft, const std::string& /*setting*/)

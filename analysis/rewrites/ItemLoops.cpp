@@ -133,13 +133,14 @@ std::string ItemLoops::spellList(const Statements& statements)
 
 bool ItemLoops::changesSharedValue(const NodePtr& statement) const
 {
-    return findNode(statement, [&](const NodePtr& node) {
-               const Variable* assigned = assignedVariable(*node);
-               const auto declaresIt = [&](const NodePtr& other) {
-                   return other->is(Kind::Declare) && other->variable.get() == assigned;
-               };
-               return assigned && !m_uniformity.varies(*assigned) && !findNode(statement, declaresIt);
-           })
+    return findNode(statement,
+                    [&](const NodePtr& node) {
+                        const Variable* assigned = assignedVariable(*node);
+                        const auto declaresIt = [&](const NodePtr& other) {
+                            return other->is(Kind::Declare) && other->variable.get() == assigned;
+                        };
+                        return assigned && !m_uniformity.varies(*assigned) && !findNode(statement, declaresIt);
+                    })
         != nullptr;
 }
 
@@ -210,11 +211,13 @@ NodePtr ItemLoops::hoistDeclaration(const NodePtr& statement, std::string& decla
     }
     addLine(declarations,
             fmt::format("{}{}{}{}{}{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                        declaration->variable->name, m_placement.itemCount ? "[" + m_placement.itemCount->name + "]" : "",
-                        declarator->after, m_draft.staging.loops.empty() ? "" : " = {}"));
+                        declaration->variable->name,
+                        m_placement.itemCount ? "[" + m_placement.itemCount->name + "]" : "", declarator->after,
+                        m_draft.staging.loops.empty() ? "" : " = {}"));
     const NodePtr& value = declaration->child(0);
     const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
-    return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value)) : nullptr;
+    return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))
+                                    : nullptr;
 }
 
 std::string ItemLoops::inScope(const std::string& head, const Statements& statements, const std::string& opening)
@@ -229,7 +232,8 @@ std::string ItemLoops::inScope(const std::string& head, const Statements& statem
         const NodePtr forItem = replaceTopDown(hoistDeclaration(statement, text), [&](const NodePtr& node) {
             const bool isArray =
                 m_placement.itemCount && node->is(Kind::Variable) && m_hoisted.contains(node->variable.get());
-            return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type) : nullptr;
+            return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type)
+                           : nullptr;
         });
         addLine(lines, forItem ? print(forItem) : "");
     }
@@ -254,8 +258,10 @@ std::string ItemLoops::forLiveItems(const Statements& statements)
     const bool skips = m_skipsDead && !m_liveness.isLive.empty();
     if (m_placement.itemCount) {
         const std::string unlessAll = m_liveness.allLive.empty() ? "" : "!" + m_liveness.allLive + " && ";
-        return inScope(itemLoopHead(), statements,
-                       skips ? fmt::format("if ({}!{}[{}]) continue;\n", unlessAll, m_liveness.isLive, m_placement.item->name) : "");
+        return inScope(
+            itemLoopHead(), statements,
+            skips ? fmt::format("if ({}!{}[{}]) continue;\n", unlessAll, m_liveness.isLive, m_placement.item->name)
+                  : "");
     }
     if (skips)
         return inScope(fmt::format("if ({})", m_liveness.isLive), statements);

@@ -23,7 +23,8 @@ public:
               PrintNode printNode, Liveness liveness);
 
     /// Runs `spellAll` once to learn which variables outlive a loop over the items, and again for the text.
-    Refusable<std::string> twice(const std::set<const Variable*>& escaped, const std::function<std::string()>& spellAll);
+    Refusable<std::string> twice(const std::set<const Variable*>& escaped,
+                                 const std::function<std::string()>& spellAll);
 
     /// With `skipsDead`, items that have returned take no part.
     std::string spell(const Statements& statements, bool skipsDead);

@@ -53,9 +53,10 @@ public:
         statements.insert(statements.end(), body->begin(), body->end());
         // What may run for any thread comes before the test, where the compiler can share it between items.
         if (m_placement.extentTest)
-            statements.insert(std::ranges::find_if(statements, [&](const NodePtr& statement) {
-                                  return !isHarmless(statement) || readsFlag(statement);
-                              }),
+            statements.insert(std::ranges::find_if(statements,
+                                                   [&](const NodePtr& statement) {
+                                                       return !isHarmless(statement) || readsFlag(statement);
+                                                   }),
                               m_placement.extentTest);
         const auto rest = statements.begin() + ptrdiff_t(entryLength(statements));
         m_entry = {statements.begin(), rest};
@@ -108,10 +109,11 @@ private:
         forEachNode(m_draft.body, [&](const NodePtr& loop) {
             if (!m_draft.staging.loops.contains(loop->id))
                 return;
-            forEachNode(m_draft.staging.unevenLoops.contains(loop->id) ? loop : loopBody(*loop), [&](const NodePtr& node) {
-                if (const Variable* assigned = assignedVariable(*node))
-                    varying.insert(assigned);
-            });
+            forEachNode(m_draft.staging.unevenLoops.contains(loop->id) ? loop : loopBody(*loop),
+                        [&](const NodePtr& node) {
+                            if (const Variable* assigned = assignedVariable(*node))
+                                varying.insert(assigned);
+                        });
         });
         return varying;
     }
@@ -152,8 +154,9 @@ private:
             isClear = fmt::format("__syncthreads_and({})", isClear);
         const std::string opening = m_input.blockOpening.empty() ? "" : m_input.blockOpening + "__syncthreads();\n";
         return text
-            + fmt::format("\n\nconst auto {} = [&](const bool {}) {};\nif ({}) {} else if ({}) {}", m_runItems, m_liveness.allLive, rest,
-                          isClear, braced(opening + m_runItems + "(true);", m_unit), m_liveness.hasLiveItem, braced(m_runItems + "(false);", m_unit));
+            + fmt::format("\n\nconst auto {} = [&](const bool {}) {};\nif ({}) {} else if ({}) {}", m_runItems,
+                          m_liveness.allLive, rest, isClear, braced(opening + m_runItems + "(true);", m_unit),
+                          m_liveness.hasLiveItem, braced(m_runItems + "(false);", m_unit));
     }
 
     std::string itemsEntry(ItemLoops& loops, const Uniformity& uniformity, bool hasRest)
@@ -167,8 +170,9 @@ private:
                 alone.push_back(withReturnsAsContinues(statement, loops));
         }
         if (hasRest) {
-            addLine(text, fmt::format("bool {}[{}] = {{}};\nint {} = 0{};", m_liveness.isLive, m_placement.itemCount->name,
-                                      m_liveCount, m_input.interiorTest ? ", " + m_interiorCount + " = 0" : ""));
+            addLine(text,
+                    fmt::format("bool {}[{}] = {{}};\nint {} = 0{};", m_liveness.isLive, m_placement.itemCount->name,
+                                m_liveCount, m_input.interiorTest ? ", " + m_interiorCount + " = 0" : ""));
             alone.push_back(build::verbatim(
                 fmt::format("{}[{}] = true;\n{}++;", m_liveness.isLive, m_placement.item->name, m_liveCount)));
             if (m_input.interiorTest)
@@ -187,7 +191,8 @@ private:
         Statements own(firstOwn, m_entry.end());
         const VariablePtr isLive = build::variable(m_liveness.isLive, types::boolean());
         if (std::ranges::count(own, nullptr, exitConditionOf) == 0) {
-            std::ranges::transform(own, own.begin(), [](const NodePtr& exit) { return negated(exitConditionOf(exit)); });
+            std::ranges::transform(own, own.begin(),
+                                   [](const NodePtr& exit) { return negated(exitConditionOf(exit)); });
             const NodePtr value = own.empty() ? build::constant("true", 1, types::boolean()) : build::chain("&&", own);
             addLine(text, loops.print(build::declare("const bool", isLive, value), own));
         } else {

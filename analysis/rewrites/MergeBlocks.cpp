@@ -150,7 +150,8 @@ std::optional<Refusal> copyObstacle(const Draft& draft)
         const auto asksForType = [](std::string_view word) { return word == "sizeof" || word == "decltype"; };
         if (variable.type->bytes == 0 || draft.site->sharedBytes() || !variable.nameRange
             || !findNode(draft.body, isSpelledOut))
-            return Refusal{variable.declaration, fmt::format("'{}' cannot be declared once for each block", variable.name)};
+            return Refusal{variable.declaration,
+                           fmt::format("'{}' cannot be declared once for each block", variable.name)};
         if (std::ranges::any_of(wordsBehind(draft.kernel->body->range.text(), *draft.program), asksForType))
             return Refusal{variable.declaration, fmt::format("the kernel may ask for the size of '{}'", variable.name)};
     }
@@ -167,8 +168,9 @@ std::optional<std::vector<NodePtr>> sizeTestsOf(const Draft& draft)
         size_t rank = 0;
         for (const Type* type = declaration->variable->type; type->kind == Type::Kind::Array; type = type->element) {
             const int64_t length = type->bytes / type->element->bytes;
-            const std::optional<Polynomial> size =
-                rank < dimensions.size() ? addConstant(symbols, draft, trimmed(dimensions[rank++].text()), length) : std::nullopt;
+            const std::optional<Polynomial> size = rank < dimensions.size()
+                ? addConstant(symbols, draft, trimmed(dimensions[rank++].text()), length)
+                : std::nullopt;
             if (!size)
                 return std::nullopt;
             const NodePtr test = build::binary("<=", expressionOf(*size, symbols), build::literal(length));
@@ -186,7 +188,8 @@ int64_t sharedBytesOf(const Draft& draft, const Variables& copied, uint32_t coun
         const Type* element = declaration->variable->type;
         int64_t elements = 1;
         for (; element->kind == Type::Kind::Array; element = element->element)
-            elements *= element->bytes / element->element->bytes + (element->element->kind == Type::Kind::Array ? 0 : declaration->integer);
+            elements *= element->bytes / element->element->bytes
+                + (element->element->kind == Type::Kind::Array ? 0 : declaration->integer);
         const int64_t copies = copied.contains(declaration->variable.get()) ? count : 1;
         bytes += copies * elements * reservedBytesOf(draft, element->bytes) + int64_t(alignof(std::max_align_t));
     }
@@ -206,7 +209,8 @@ Refusable<Offer> prepare(const Draft& draft)
         return Refusal{offer.range, "the size of a shared array is not one that the launcher can test"};
     std::map<int, Variables> copiedOn;
     for (int axis = 0; axis < 3; ++axis) {
-        if (findNode(draft.body, [&](const NodePtr& node) { return node->is(Kind::Builtin, "blockIdx") && node->integer == axis; }))
+        if (findNode(draft.body,
+                     [&](const NodePtr& node) { return node->is(Kind::Builtin, "blockIdx") && node->integer == axis; }))
             copiedOn[axis] = SharedContents(draft, axis).copied();
     }
     for (const uint32_t count : {4, 2, 8}) {

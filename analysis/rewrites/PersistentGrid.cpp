@@ -16,8 +16,8 @@ namespace {
 
 Refusable<Offer> prepare(const Draft& draft)
 {
-    if (mappingOf(draft).axes.size() != 1 || !draft.facts().cooperation.empty() || !draft.staging.loops.empty() || !draft.halos.empty()
-        || (draft.tables.empty() && !draft.facts().loops.empty()))
+    if (mappingOf(draft).axes.size() != 1 || !draft.facts().cooperation.empty() || !draft.staging.loops.empty()
+        || !draft.halos.empty() || (draft.tables.empty() && !draft.facts().loops.empty()))
         return draft.moot("it suits free threads on one axis that have no loop, or that count in shared memory");
     if (std::optional<Refusal> obstacle = itemsObstacle(draft))
         return *obstacle;

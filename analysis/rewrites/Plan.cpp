@@ -47,9 +47,10 @@ const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
-        &constantTables, &readOnlyLoads,    &loopToGrid,      &privateAtomics,   &privateFloatAtomics,
-        &splitSums,      &unrollLoops,      &axisOrder,       &coarsenThreads,   &mergeThreads, &mergeBlocks, &vectorAccesses,
-        &launchShape,    &stageLoads, &transposeStores, &interiorPath, &haloTiles, &persistentGrid,       &launchBounds,
+        &constantTables,   &readOnlyLoads,   &loopToGrid,       &privateAtomics,       &privateFloatAtomics,
+        &splitSums,        &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,
+        &mergeBlocks,      &vectorAccesses,  &launchShape,      &stageLoads,           &transposeStores,
+        &interiorPath,     &haloTiles,       &persistentGrid,   &launchBounds,
     };
     return rewrites;
 }

@@ -68,7 +68,8 @@ Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
     const std::string unit = indentUnitOf(*draft.kernel);
     // These need a body that never returns, or one that is compiled twice.
     const bool isJammed = draft.itemCount() > 1 || !draft.tables.empty() || !draft.staging.loops.empty()
-        || !draft.transposedStores.empty() || draft.interior.test || !draft.halos.empty() || (draft.mapping && draft.mapping->maxBlocks > 0);
+        || !draft.transposedStores.empty() || draft.interior.test || !draft.halos.empty()
+        || (draft.mapping && draft.mapping->maxBlocks > 0);
     JamInput input{.escaped = isJammed ? draft.facts().escaped : std::set<const Variable*>(), .printNode = printNode};
     if (draft.interior.test || !draft.halos.empty()) {
         input.isInterior = build::variable(draft.freshName("isInterior"), types::boolean());
@@ -98,7 +99,8 @@ Refusable<Realisation> realise(Draft draft, const PrintNode& printNode)
     const Refusable<std::string> items = jam(draft, real, placement, input);
     if (!items)
         return items.error();
-    const std::string opening = lines(draft.prologue) + lines(placement.constants) + tables.opening + tiles.opening + halos.declarations;
+    const std::string opening =
+        lines(draft.prologue) + lines(placement.constants) + tables.opening + tiles.opening + halos.declarations;
     const std::string work = placement.tileLoop.empty() ? *items : placement.tileLoop + " " + braced(*items, unit);
     real.body = braced(trimmed(opening + "\n\n" + work + tiles.closing + tables.closing), unit);
     return real;

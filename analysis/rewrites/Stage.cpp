@@ -91,7 +91,8 @@ private:
     {
         const auto isInTheWay = [&](const NodePtr& node) {
             const bool hidesCounter = node->is(Kind::Declare) && node->variable->name == m_loop.counter->name;
-            return node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return) || node->isLoop() || hidesCounter;
+            return node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return) || node->isLoop()
+                || hidesCounter;
         };
         const std::optional<CountedLoop> counted = countedLoopOf(*m_loop.node);
         const std::optional<int64_t> span = (m_loop.bound - m_loop.start).constant();
@@ -104,7 +105,8 @@ private:
 
     bool isWrittenInside(const Root& root) const
     {
-        return std::ranges::any_of(m_inside, [&](const Access* other) { return other->writes() && other->root == root; });
+        return std::ranges::any_of(m_inside,
+                                   [&](const Access* other) { return other->writes() && other->root == root; });
     }
 
     /// Whether `expression` can be worked out before the loop, for any value of its counter.
@@ -240,7 +242,9 @@ Refusable<Offer> prepare(const Draft& draft)
     Draft mapped = draft;
     mapped.mapping = mappingOf(draft);
     mapped.staging = staging;
-    for (const auto& [depth, buffers] : draft.itemCount() > 1 ? forTiles : staging.unevenLoops.empty() ? forRows : forUneven) {
+    for (const auto& [depth, buffers] : draft.itemCount() > 1 ? forTiles
+             : staging.unevenLoops.empty()                    ? forRows
+                                                              : forUneven) {
         if (fits(mapped, staging, depth * buffers))
             offer.settings.push_back(fmt::format("{}x{}", depth, buffers));
     }
@@ -260,7 +264,8 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
     ThreadMapping mapping = mappingOf(draft);
     if (mapping.axes.size() == 3 && volumeOf(mapping.block) < 32)
         return Refusal{draft.site->nameRange, "a block of three axes has no room for threads that help to load"};
-    mapping.teams = mapping.axes.size() < 3 ? std::clamp<uint64_t>(minThreads / volumeOf(mapping.block), 1, maxTeams) : 1;
+    mapping.teams =
+        mapping.axes.size() < 3 ? std::clamp<uint64_t>(minThreads / volumeOf(mapping.block), 1, maxTeams) : 1;
     draft.mapping = mapping;
     draft.changes.push_back(fmt::format("loops staged {} iterations at a time", draft.staging.depth));
     return draft;

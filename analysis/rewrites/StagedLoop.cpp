@@ -40,7 +40,8 @@ bool isOnlyArithmetic(const NodePtr& body)
 
 class StagedLoopWriter {
 public:
-    StagedLoopWriter(Draft draft, Realisation& real, const ThreadPlacement& placement, NodePtr loop, const JamCalls& jam)
+    StagedLoopWriter(Draft draft, Realisation& real, const ThreadPlacement& placement, NodePtr loop,
+                     const JamCalls& jam)
         : m_draft(std::move(draft))
         , m_mapping(*m_draft.mapping)
         , m_placement(placement)
@@ -71,9 +72,11 @@ public:
         const std::string count =
             isUneven ? m_count->name : fmt::format("{} ? {} : 0", m_jam.hasLiveItem, m_count->name);
         const std::string begin = braced(m_jam.body(m_walks, false), m_unit);
-        const std::string iterate = braced(m_jam.body({body, build::statement(m_loop->child(2))}, mayRunDeadItems), m_unit);
-        text += fmt::format("\n{}::{}<{}>({}, [&] {}, [&](int {}) {}, {});", m_stage, word("run"),
-                            isUneven ? 0 : unrollFactor(pragma), count, begin, m_row, iterate, fmt::join(m_arrays, ", "));
+        const std::string iterate =
+            braced(m_jam.body({body, build::statement(m_loop->child(2))}, mayRunDeadItems), m_unit);
+        text +=
+            fmt::format("\n{}::{}<{}>({}, [&] {}, [&](int {}) {}, {});", m_stage, word("run"),
+                        isUneven ? 0 : unrollFactor(pragma), count, begin, m_row, iterate, fmt::join(m_arrays, ", "));
 
         // The threads of a block must agree on a counter that outlives the loop, also those that had nothing to do.
         const NodePtr& start = m_loop->child(0);
@@ -95,7 +98,8 @@ private:
                 widened.insert(fmt::format("sizeof({}) > 4", load.typeSpelling));
         }
         const int64_t depth = m_draft.staging.depth;
-        return widened.empty() ? std::to_string(depth) : fmt::format("({} ? {} : {})", fmt::join(widened, " || "), depth / 2, depth);
+        return widened.empty() ? std::to_string(depth)
+                               : fmt::format("({} ? {} : {})", fmt::join(widened, " || "), depth / 2, depth);
     }
 
     int64_t unrollFactor(std::string_view pragma) const
@@ -120,7 +124,8 @@ private:
         NodePtr count = build::binary("-", build::cast(types::int64(), last), first);
         if (const int64_t rounding = stride - (m_counted.includesBound ? 0 : 1); rounding > 0)
             count = build::binary("+", count, build::literal(rounding));
-        return build::conditional(m_loop->child(1), stride > 1 ? build::binary("/", count, build::literal(stride)) : count,
+        return build::conditional(m_loop->child(1),
+                                  stride > 1 ? build::binary("/", count, build::literal(stride)) : count,
                                   build::literal(0));
     }
 
@@ -176,8 +181,10 @@ private:
 
         const TileShape shape = tileShapeOf(load, m_draft);
         std::vector<std::string> traits;
-        for (const auto& [holds, trait] : {std::pair(load.isRead, "reads"), std::pair(load.isWritten, "writes"),
-                                           std::pair(load.isContiguous, "dense"), std::pair(load.runsAlongLoop, "alongRows"), std::pair(shape.isBySlot, "bySlot")}) {
+        for (const auto& [holds, trait] :
+             {std::pair(load.isRead, "reads"), std::pair(load.isWritten, "writes"),
+              std::pair(load.isContiguous, "dense"), std::pair(load.runsAlongLoop, "alongRows"),
+              std::pair(shape.isBySlot, "bySlot")}) {
             if (holds)
                 traits.push_back(m_stage + "::" + word(trait));
         }

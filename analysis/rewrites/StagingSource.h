@@ -5,7 +5,8 @@
 namespace heddle {
 
 /// The template that staged loops run on, as exports define it.
-constexpr std::string_view stagingSource = R"cuda(// Runs a loop on tiles in shared memory. All `threads` threads of a block copy the next tiles, `depth` iterations
+constexpr std::string_view stagingSource =
+    R"cuda(// Runs a loop on tiles in shared memory. All `threads` threads of a block copy the next tiles, `depth` iterations
 // each, while every thread goes through its own iterations in their order.
 template <int threads, int depth, int buffers>
 struct Staging {

@@ -160,7 +160,8 @@ private:
         const std::string copies =
             merge.sizeTest.empty() ? describe(factor) : merge.sizeTest + " ? " + describe(factor) + " : 1";
         replaceInCode(replaceBottomUp, [&](const NodePtr& node) -> NodePtr {
-            if (node->is(Kind::Builtin) && node->integer == merge.axis && (node->text == "blockIdx" || node->text == "gridDim"))
+            if (node->is(Kind::Builtin) && node->integer == merge.axis
+                && (node->text == "blockIdx" || node->text == "gridDim"))
                 return use(node->text == "blockIdx" ? block : blocks);
             if (!merge.copied.contains(node->variable.get()))
                 return node;
@@ -235,8 +236,8 @@ private:
         if (m_draft.staging.loops.empty() && m_draft.transposedStores.empty() && m_draft.halos.empty())
             return describe(place);
         const std::string name = m_draft.freshName(named("place", hardware));
-        m_placement.constants.push_back(build::verbatim(fmt::format(
-            "const auto {} = [&](int {}) {{ return {}; }};", name, m_placement.item->name, describe(place))));
+        m_placement.constants.push_back(build::verbatim(fmt::format("const auto {} = [&](int {}) {{ return {}; }};",
+                                                                    name, m_placement.item->name, describe(place))));
         return fmt::format("{}({})", name, m_placement.item->name);
     }
 
@@ -255,7 +256,8 @@ private:
         if (std::any_of(m_items.begin() + hardware + 1, m_items.end(), std::identity()))
             own = binary("%", own, m_items[hardware]);
         if (hardware > 0) {
-            place = namedPlace(hardware, binary("+", binary("*", signedBuiltin("threadIdx", hardware), m_items[hardware]), own));
+            place = namedPlace(hardware,
+                               binary("+", binary("*", signedBuiltin("threadIdx", hardware), m_items[hardware]), own));
             return binary("+", binary("*", build::cast(types::int32(), plain), m_items[hardware]), own);
         }
         const NodePtr width = defineConstant("blockWidth", m_draft.mapping->block[0]);
@@ -363,7 +365,8 @@ ThreadPlacement placeThreads(Draft& draft, Realisation& real, bool hasItems)
 
 NodePtr ThreadPlacement::perItem(std::string text, const Type* type) const
 {
-    return std::make_shared<const Node>(Node{.kind = Kind::Constant, .type = type, .text = std::move(text), .variable = item});
+    return std::make_shared<const Node>(
+        Node{.kind = Kind::Constant, .type = type, .text = std::move(text), .variable = item});
 }
 
 std::string rankInBlock(const ThreadMapping& mapping)

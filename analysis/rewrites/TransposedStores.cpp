@@ -26,7 +26,8 @@ constexpr int64_t maxSharedBytes = 48 << 10;
 // Shorter columns would not fill a sector.
 constexpr int64_t minHeight = 8;
 
-constexpr std::string_view tileSource = R"cuda(// Collects one store of each place in a block's tile, and then makes them column by column.
+constexpr std::string_view tileSource =
+    R"cuda(// Collects one store of each place in a block's tile, and then makes them column by column.
 template <class Element, int width, int height, int threads>
 struct TransposedTile {
     Element values[height][width + 1];
@@ -125,9 +126,9 @@ TableCode realiseTransposedStores(Draft& draft, Realisation& real, const ThreadP
         const ThreadMapping& mapping = *draft.mapping;
         const std::string tile = draft.freshName(store.stem + "_tile");
         code.opening += fmt::format("\n__shared__ {}<{}, {}, {}, {}> {};\n{}.{}({});",
-                                    requireHelper(real, *draft.program, "TransposedTile", tileSource), store.typeSpelling,
-                                    sizeOn(mapping, 0), sizeOn(mapping, 1), volumeOf(mapping.block), tile, tile,
-                                    word("clear"), rankInBlock(mapping));
+                                    requireHelper(real, *draft.program, "TransposedTile", tileSource),
+                                    store.typeSpelling, sizeOn(mapping, 0), sizeOn(mapping, 1), volumeOf(mapping.block),
+                                    tile, tile, word("clear"), rankInBlock(mapping));
         code.closing += fmt::format("\n{}.{}({});", tile, word("store"), rankInBlock(mapping));
         const NodePtr target = spelledAs(draft.body, store.id);
         const NodePtr place = build::call(tile + "." + word("at"), target->type,
@@ -136,7 +137,8 @@ TableCode realiseTransposedStores(Draft& draft, Realisation& real, const ThreadP
                                            build::unary("&", target, draft.pointerTo(target->type))});
         draft.body = replaceTopDown(draft.body, [&](const NodePtr& node) { return node == target ? place : nullptr; });
     }
-    return code.opening.empty() ? code : TableCode{code.opening + "\n__syncthreads();", "\n\n__syncthreads();" + code.closing};
+    return code.opening.empty() ? code
+                                : TableCode{code.opening + "\n__syncthreads();", "\n\n__syncthreads();" + code.closing};
 }
 
 const Rewrite transposeStores{"transpose-tile", "Turn stores in a tile", prepare, apply, Rewrite::Role::Structural};

@@ -82,7 +82,8 @@ Refusable<Offer> prepare(const Draft& draft)
             continue;
         narrowest = std::min(narrowest, std::max<int64_t>(access.type->bytes, 1));
         const bool walks = !access.loops.empty()
-            && access.offset.coefficientOf(facts.loops[access.loops.back()].iteration) == Polynomial(access.type->bytes);
+            && access.offset.coefficientOf(facts.loops[access.loops.back()].iteration)
+                == Polynomial(access.type->bytes);
         hasNeighbours = hasNeighbours || walks || access.node->is(Kind::Member) || access.offset.terms().contains({});
     }
     Offer offer{.range = draft.kernel->nameRange,
@@ -105,7 +106,8 @@ Refusable<Draft> apply(Draft draft, const std::string& run)
         const NodePtr address = build::cast(types::uint64(), build::use(pointer));
         const NodePtr& argument = uncast(argumentFor(draft, pointer));
         if (!argument->variable || ownAllocationOf(*draft.site, argument) != argument->variable.get())
-            draft.require(build::binary("==", build::binary("%", address, build::literal(vectorBytes)), build::literal(0)));
+            draft.require(
+                build::binary("==", build::binary("%", address, build::literal(vectorBytes)), build::literal(0)));
         draft.prologue.push_back(
             build::verbatim(fmt::format("(void)__builtin_assume_aligned({}, {});", pointer->name, vectorBytes)));
     }

@@ -28,7 +28,8 @@ NodePtr interiorBodyOf(const Draft& draft)
     });
     return replaceBottomUp(body, [](const NodePtr& node) {
         const auto isWrittenLeaf = [](const NodePtr& part) { return part->children.empty() && part->id != 0; };
-        const bool isDecided = (node->is(Kind::If) || node->is(Kind::Conditional)) && !findNode(node->child(0), isWrittenLeaf);
+        const bool isDecided =
+            (node->is(Kind::If) || node->is(Kind::Conditional)) && !findNode(node->child(0), isWrittenLeaf);
         const std::optional<Scalar> outcome = isDecided ? evaluate(node->child(0)) : std::nullopt;
         const NodePtr taken = outcome ? node->child(outcome->isTrue() ? 1 : 2) : node;
         return taken ? taken : build::sequence({});
@@ -81,8 +82,12 @@ public:
             return std::nullopt;
 
         const Access& one = *loads.front().first;
-        Window window{.array = root.name, .stem = stemOf(one), .typeSpelling = *elementTypeOf(one), .bytes = one.type->bytes,
-                      .first = {INT64_MAX, INT64_MAX}, .last = {INT64_MIN, INT64_MIN}};
+        Window window{.array = root.name,
+                      .stem = stemOf(one),
+                      .typeSpelling = *elementTypeOf(one),
+                      .bytes = one.type->bytes,
+                      .first = {INT64_MAX, INT64_MAX},
+                      .last = {INT64_MIN, INT64_MIN}};
         int64_t loadCount = 0;
         for (const auto& [access, distances] : loads) {
             for (int axis = 0; axis < 2; ++axis) {
@@ -102,12 +107,14 @@ public:
                 window.unreadBefore = std::min(window.unreadBefore, distances[0].least - window.first[0]);
             if (distances[1].most == window.last[1])
                 window.unreadAfter = std::min(window.unreadAfter, window.last[0] - distances[0].most);
-            window.places[access->node->id] = {placeOf(distances[0], window.first[0]), placeOf(distances[1], window.first[1])};
+            window.places[access->node->id] = {placeOf(distances[0], window.first[0]),
+                                               placeOf(distances[1], window.first[1])};
         }
         if (m_pitch) {
             window.pitch = expressionOf(*m_pitch, m_symbols);
             m_conditions.push_back(*m_pitch - span);
-            if (findNode(window.pitch, [&](const NodePtr& node) { return node->variable && !isNameable(*node->variable); }))
+            if (findNode(window.pitch,
+                         [&](const NodePtr& node) { return node->variable && !isNameable(*node->variable); }))
                 return std::nullopt;
         }
         conditions.insert(conditions.end(), m_conditions.begin(), m_conditions.end());
@@ -118,7 +125,9 @@ private:
     /// Whether the parameter has its first value and its name throughout the body.
     bool isNameable(const Variable& parameter) const
     {
-        const auto hides = [&](const NodePtr& node) { return node->is(Kind::Declare) && node->variable->name == parameter.name; };
+        const auto hides = [&](const NodePtr& node) {
+            return node->is(Kind::Declare) && node->variable->name == parameter.name;
+        };
         return !m_facts.escaped.contains(&parameter) && !isAssignedIn(m_body, &parameter) && !findNode(m_body, hides);
     }
 
@@ -126,7 +135,8 @@ private:
     {
         NodePtr place = distance.constant == first ? nullptr : build::literal(distance.constant - first);
         for (const auto& [counter, sign] : distance.counters)
-            place = place || sign < 0 ? build::binary(sign > 0 ? "+" : "-", place ? place : build::literal(0), counter) : counter;
+            place = place || sign < 0 ? build::binary(sign > 0 ? "+" : "-", place ? place : build::literal(0), counter)
+                                      : counter;
         return place;
     }
 
@@ -135,7 +145,9 @@ private:
     {
         return value.evaluate([&](const Atom& atom) -> std::optional<int64_t> {
             const auto seen = m_draft.evidence.integers.find(atom.name);
-            const int64_t number = atom.kind == Atom::Kind::Constant ? atom.value : seen != m_draft.evidence.integers.end() ? seen->second : INT64_MAX;
+            const int64_t number = atom.kind == Atom::Kind::Constant ? atom.value
+                : seen != m_draft.evidence.integers.end()            ? seen->second
+                                                                     : INT64_MAX;
             if (!m_symbols.nodes.contains(atom.name) || number < -maxDistance || number > maxDistance)
                 return std::nullopt;
             const Polynomial symbol(std::make_shared<const Atom>(atom));
@@ -181,9 +193,10 @@ private:
     std::optional<std::array<Distance, 2>> distancesOf(const Access& access)
     {
         const auto isTwin = [&](const NodePtr& node) { return node->id == access.node->id && node != access.node; };
-        if (m_axes.size() > 2 || access.function != m_draft.kernel || !access.node->is(Kind::Index) || !elementTypeOf(access)
-            || access.root.element->bytes != access.type->bytes || !spelledAs(m_draft.body, access.node->id)
-            || findNode(m_body, isTwin) || !runsThroughout(m_rest, access.node))
+        if (m_axes.size() > 2 || access.function != m_draft.kernel || !access.node->is(Kind::Index)
+            || !elementTypeOf(access) || access.root.element->bytes != access.type->bytes
+            || !spelledAs(m_draft.body, access.node->id) || findNode(m_body, isTwin)
+            || !runsThroughout(m_rest, access.node))
             return std::nullopt;
         Polynomial index;
         for (const auto& [monomial, coefficient] : access.offset.terms()) {
@@ -194,8 +207,10 @@ private:
         Polynomial across = index - logicalThreadPolynomial(m_axes[0]);
         Polynomial down;
         if (m_axes.size() == 2) {
-            const std::optional<Polynomial> pitch = index.coefficientOf(builtinPolynomial("threadIdx", m_axes[1]).toString());
-            const std::optional<Polynomial> rows = pitch && m_symbols.nodes.contains(pitch->toString()) && m_pitch.value_or(*pitch) == *pitch
+            const std::optional<Polynomial> pitch =
+                index.coefficientOf(builtinPolynomial("threadIdx", m_axes[1]).toString());
+            const std::optional<Polynomial> rows =
+                pitch && m_symbols.nodes.contains(pitch->toString()) && m_pitch.value_or(*pitch) == *pitch
                 ? index.coefficientOf(pitch->toString())
                 : std::nullopt;
             if (!rows)
@@ -229,7 +244,8 @@ Windows windowsOf(const Draft& draft)
     std::erase_if(roots, [&](const Root& root) {
         const auto isLoopedOver = [&](const Access& access) { return access.root == root && !access.loops.empty(); };
         return facts.isWritten(root)
-            || (std::ranges::count(facts.accesses, root, &Access::root) < minLoads && std::ranges::none_of(facts.accesses, isLoopedOver));
+            || (std::ranges::count(facts.accesses, root, &Access::root) < minLoads
+                && std::ranges::none_of(facts.accesses, isLoopedOver));
     });
     const Refusable<LaunchSymbols> symbols = roots.empty() ? Refusal() : launchSymbolsOf(draft, facts);
     if (!symbols)

@@ -167,8 +167,9 @@ private:
         m_observer.progress("Running the export", (searchEnds + 1) / 2);
         const Result<ProgramRun> run = built ? observe(build) : built.error();
         const RunComparison comparison = run
-            ? compareRuns(m_captured.run(), *run, [&] { return observe(m_captured.build()); },
-                          std::ranges::any_of(drafts, &Draft::isReordered))
+            ? compareRuns(
+                  m_captured.run(), *run, [&] { return observe(m_captured.build()); },
+                  std::ranges::any_of(drafts, &Draft::isReordered))
             : RunComparison{FinalCheck::Failed,
                             "The export failed, so the source is left as it was: " + run.error().message};
         if (comparison.check == FinalCheck::Failed) {

@@ -15,7 +15,8 @@ RandomKernel guarded(Dice& dice, int axisCount, const std::string& work)
     std::string body = type + " x = blockIdx.x * blockDim.x + threadIdx.x;\n"
         + (axisCount == 2 ? type + " y = blockIdx.y * blockDim.y + threadIdx.y;\n" : "const int y = 0;\n")
         + "int cell = y * @nx + x;\n";
-    body += dice.chance(50) ? "if (x >= @nx || y >= @ny) return;\n" + work : "if (x < @nx && y < @ny) {\n" + work + "}\n";
+    body +=
+        dice.chance(50) ? "if (x >= @nx || y >= @ny) return;\n" + work : "if (x < @nx && y < @ny) {\n" + work + "}\n";
     return {.body = body,
             .axisCount = axisCount,
             .block = axisCount == 2 ? dice.oneOf({"8, 4", "16, 16", "5, 3"}) : dice.oneOf({"32", "48", "128"}),
@@ -66,7 +67,8 @@ RandomKernel stencilKernel(Dice& dice)
         work += fmt::format("int sx = {};\n", neighbour(dice, "x", sign + "dx", "@nx"));
         work += fmt::format("int sy = {};\n", neighbour(dice, "y", "dy", "@ny"));
     }
-    return guarded(dice, axisCount, work + "sum = sum / 2 + @a[sy * @nx + sx] * @w[(dx + 4) / 2];\n}\n}\n@out[cell] += sum;\n");
+    return guarded(dice, axisCount,
+                   work + "sum = sum / 2 + @a[sy * @nx + sx] * @w[(dx + 4) / 2];\n}\n}\n@out[cell] += sum;\n");
 }
 
 /// Threads near an edge do nothing.
@@ -74,11 +76,13 @@ RandomKernel insetKernel(Dice& dice)
 {
     const int axisCount = dice.between(1, 2);
     const std::string rows = axisCount == 2 ? "@nx" : "0";
-    std::string work = fmt::format("if (x < 2 || x >= @nx - 2{}) return;\nREAL sum = 0;\n", axisCount == 2 ? " || y < 1 || y + 1 >= @ny" : "");
+    std::string work = fmt::format("if (x < 2 || x >= @nx - 2{}) return;\nREAL sum = 0;\n",
+                                   axisCount == 2 ? " || y < 1 || y + 1 >= @ny" : "");
     for (int count = dice.between(1, 2); count > 0; --count) {
         const std::string form = dice.oneOf({
             "sum += @old[cell - 2] - @old[cell + 1] + @old[cell] * @old[cell - {0}] - @old[cell + {0}];\n",
-            "for (int j = -1; j <= 1; j++)\nfor (int i = 0; i < RADIUS + 2; i++)\nsum = sum / 2 + @old[cell + j * {0} + 2 - i];\n",
+            "for (int j = -1; j <= 1; j++)\nfor (int i = 0; i < RADIUS + 2; i++)\nsum = sum / 2 + @old[cell + j * {0} "
+            "+ 2 - i];\n",
             "for (int i = -1; i < 2; i++)\nsum += @old[cell + i * {0} + i] * @old[cell - i];\n",
             "for (int i = 0; i < @m; i++)\nif (i < 5) sum -= @old[cell + i - 2];\n",
         });
@@ -92,8 +96,9 @@ std::string walk(Dice& dice)
     const std::string bound = dice.oneOf({"@nx", "@nx", "@nx + @m", "x", "@keys[cell] % @pitch", "@m"});
     const std::string start = dice.oneOf({"1", "1", "2", "x / 2 + 1", "@keys[cell] % 5 + 1"});
     const std::string counter = dice.oneOf({"int j", "int j", "long j", "k"});
-    const std::string header = dice.oneOf({"for ({0} = {1}; {3} < {2}; {3}++)", "for ({0} = {1}; {3} < {2}; ++{3})",
-                                           "for ({0} = {1}; {3} <= {2} - 1; {3} += 2)", "for ({0} = {2} - 1; {3} >= {1}; {3}--)"});
+    const std::string header =
+        dice.oneOf({"for ({0} = {1}; {3} < {2}; {3}++)", "for ({0} = {1}; {3} < {2}; ++{3})",
+                    "for ({0} = {1}; {3} <= {2} - 1; {3} += 2)", "for ({0} = {2} - 1; {3} >= {1}; {3}--)"});
     const std::string statement = dice.oneOf({
         "sum += @old[cell * @pitch + {0}] * @w[{0}];",
         "sum = sum / 2 + @old[{0} * @cells + cell] - @w[{0} - 1];",
@@ -103,12 +108,14 @@ std::string walk(Dice& dice)
         "if (@w[{0}] > 0) @rows[cell * @pitch + {0}] = sum;",
         "@rows[cell * @pitch + {0}] += @rows[cell * @pitch + {0} - 1] / 2;",
         "@rows[cell * @pitch + {0}] = @old[cell * @pitch + {0}] - @rows[cell * @pitch + {0} - 1] / 2;",
-        "{{ @rows[cell * @pitch + {0}] = @w[{0}] + @rows[cell * @pitch + {0} + 1] / 2; sum += @rows[cell * @pitch + {0} + 1]; }}",
+        "{{ @rows[cell * @pitch + {0}] = @w[{0}] + @rows[cell * @pitch + {0} + 1] / 2; sum += @rows[cell * @pitch + "
+        "{0} + 1]; }}",
         "{{ common += @w[{0}]; sum += common * @old[cell * @pitch + {0}]; }}",
         "sum += @old[cell * @pitch + {0}] * @a[@keys[{0} % @cells] % @cells];",
     });
     const std::string name = counter == "k" ? "k" : "j";
-    return fmt::format(fmt::runtime(header), counter, start, bound, name) + "\n" + fmt::format(fmt::runtime(statement), name) + "\n";
+    return fmt::format(fmt::runtime(header), counter, start, bound, name) + "\n"
+        + fmt::format(fmt::runtime(statement), name) + "\n";
 }
 
 RandomKernel walkingKernel(Dice& dice)
@@ -116,7 +123,8 @@ RandomKernel walkingKernel(Dice& dice)
     const int axisCount = dice.chance(75) ? 1 : 2;
     std::string work = "REAL sum = @alpha, common = 0;\nint k = 0;\n";
     for (int count = dice.between(1, 2); count > 0; --count) {
-        const std::string around = dice.oneOf({"", "", "", "for (int pass = 0; pass < 2; pass++)\n", "if (common <= 0)\n", "if (k < 9)\n"});
+        const std::string around =
+            dice.oneOf({"", "", "", "for (int pass = 0; pass < 2; pass++)\n", "if (common <= 0)\n", "if (k < 9)\n"});
         work += around + walk(dice);
     }
     return guarded(dice, axisCount, work + "@out[cell] = sum + common + k;\n");
@@ -126,13 +134,15 @@ RandomKernel productKernel(Dice& dice)
 {
     const std::string loop = dice.oneOf({"for (int k = 0; k < @m; k++)", "for (int k = @m - 1; k >= 0; k--)"});
     const std::string store = dice.oneOf({"@out[cell] += sum;", "@out[x * @ny + y] = sum;"});
-    return guarded(dice, 2, fmt::format("REAL sum = 0;\n{}\nsum += @b[x * @m + k] * @c[k * @ny + y];\n{}\n", loop, store));
+    return guarded(dice, 2,
+                   fmt::format("REAL sum = 0;\n{}\nsum += @b[x * @m + k] * @c[k * @ny + y];\n{}\n", loop, store));
 }
 
 RandomKernel transposingKernel(Dice& dice)
 {
-    const std::string store = dice.oneOf({"@out[x * @ny + y] = @a[cell] * @alpha;\n", "if (@a[cell] > 0) @out[x * @ny + y] = @a[cell + 1];\n",
-                                          "@out[x * @ny + y] = @alpha;\n@prev[x * @ny + y] = @a[cell];\n"});
+    const std::string store =
+        dice.oneOf({"@out[x * @ny + y] = @a[cell] * @alpha;\n", "if (@a[cell] > 0) @out[x * @ny + y] = @a[cell + 1];\n",
+                    "@out[x * @ny + y] = @alpha;\n@prev[x * @ny + y] = @a[cell];\n"});
     return guarded(dice, 2, store);
 }
 
@@ -148,9 +158,11 @@ RandomKernel tiledProductKernel(Dice& dice)
         "across[ty][tx] = t;\nacross[ty][tx] += y;\n",
         "across[ty][tx] = sum / 8;\n",
     });
-    return {.body = "__shared__ REAL across[TILE$][TILE$], down[TILE$][TILE$];\nint tx = threadIdx.x, ty = threadIdx.y;\n"
-                    "int x = blockIdx.x * TILE$ + tx, y = blockIdx.y * TILE$ + ty;\nREAL sum = 0;\n"
-                    "for (int t = 0; t < @m; t += TILE$) {\n" + fill
+    return {.body =
+                "__shared__ REAL across[TILE$][TILE$], down[TILE$][TILE$];\nint tx = threadIdx.x, ty = threadIdx.y;\n"
+                "int x = blockIdx.x * TILE$ + tx, y = blockIdx.y * TILE$ + ty;\nREAL sum = 0;\n"
+                "for (int t = 0; t < @m; t += TILE$) {\n"
+                + fill
                 + "down[ty][tx] = x < @nx && t + ty < @m ? @b[x * @m + t + ty] : 0;\n__syncthreads();\n"
                   "for (int k = 0; k < TILE$; k++) sum += across[ty][k] * down[k][tx];\n__syncthreads();\n}\n"
                   "if (x < @nx && y < @ny) @out[y * @nx + x] = sum;\n",
@@ -166,8 +178,8 @@ RandomKernel tiledProductKernel(Dice& dice)
 RandomKernel patternedKernel(Dice& dice)
 {
     using Writer = RandomKernel (*)(Dice&);
-    return dice.oneOf<Writer>({stencilKernel, stencilKernel, insetKernel, walkingKernel, walkingKernel, walkingKernel, productKernel,
-                               transposingKernel, tiledProductKernel})(dice);
+    return dice.oneOf<Writer>({stencilKernel, stencilKernel, insetKernel, walkingKernel, walkingKernel, walkingKernel,
+                               productKernel, transposingKernel, tiledProductKernel})(dice);
 }
 
 } // namespace heddle::test

@@ -107,7 +107,9 @@ public:
     explicit CaseWriter(int seed)
         : m_seed(seed)
         , m_dice(seed)
-        , m_kernel(m_dice.chance(40) ? patternedKernel(m_dice) : m_dice.chance(28) ? cooperatingKernel(m_dice) : independentKernel(m_dice))
+        , m_kernel(m_dice.chance(40)       ? patternedKernel(m_dice)
+                       : m_dice.chance(28) ? cooperatingKernel(m_dice)
+                                           : independentKernel(m_dice))
         , m_real(m_dice.chance(85) ? "float" : "double")
     {
         if (m_kernel.body.find("NEXT$") != std::string::npos)

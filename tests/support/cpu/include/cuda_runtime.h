@@ -23,7 +23,8 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
 // A GPU would fault on the first vector access.
-#define __builtin_assume_aligned(pointer, bytes) ((std::uintptr_t)(pointer) % (bytes) ? __builtin_trap() : (void)0, (void*)(pointer))
+#define __builtin_assume_aligned(pointer, bytes)                                                                       \
+    ((std::uintptr_t)(pointer) % (bytes) ? __builtin_trap() : (void)0, (void*)(pointer))
 
 // Blocks run one after another, so one copy serves them all.
 #define __shared__ static
