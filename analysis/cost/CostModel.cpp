@@ -19,10 +19,15 @@ constexpr double maxNarrowBlocksPerMultiprocessor = 32;
 constexpr double spareRegisters = 16;
 
 /// The launch with the axes that rewrites have added, each in blocks of one thread.
-LaunchSetting withAddedAxes(LaunchSetting launch, const Draft& draft)
+LaunchSetting withAddedAxes(const LaunchSetting& original, const Draft& draft)
 {
+    LaunchSetting launch = original;
     const Bindings arguments = [&](const NodePtr& node) -> std::optional<Scalar> {
-        const Argument* argument = launch.find(describe(node));
+        if (node->is(Node::Kind::Member) && (node->child(0)->variable == draft.grid || node->child(0)->variable == draft.block)) {
+            const Dim3& shape = (node->child(0)->variable == draft.grid ? original.grid : original.block).value;
+            return Scalar{.type = node->type, .integer = shape[node->text.front() - 'x']};
+        }
+        const Argument* argument = original.find(describe(node));
         return argument ? std::optional(argument->value) : std::nullopt;
     };
     for (size_t axis = 0; axis < 3; ++axis) {

@@ -44,7 +44,8 @@ Intrinsic classifyIntrinsic(std::string_view name, std::string_view headerPath)
         || (header == "curand_uniform.h" || header == "curand_normal.h" || header == "curand_kernel.h") || name == "min"
         || name == "max" || name == "abs" || startsWithAny(name, {"__funnelshift", "__dp2a", "__dp4a"});
     const bool isSpecial =
-        containsAny(name, {"clock", "trap", "brk", "Atomic", "mem", "__ld", "__st", "vote", "prof", "__pm"});
+        containsAny(name, {"clock", "trap", "brk", "Atomic", "mem", "__ld", "__st", "vote", "prof", "__pm"})
+        || name == "norm" || name == "normf" || name == "rnorm" || name == "rnormf";
     return isArithmetic && !isSpecial ? Intrinsic::Pure : Intrinsic::Unknown;
 }
 

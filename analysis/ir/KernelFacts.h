@@ -83,12 +83,20 @@ struct Cooperation {
     std::vector<size_t> guards;
 };
 
+/// An integer `/`, `%`, `/=` or `%=` in the kernel's own body.
+struct Division {
+    NodePtr node;
+    Polynomial dividend;
+    Polynomial divisor;
+};
+
 /// What one thread of a kernel does, with callees followed. Where unsure, it errs towards more effects.
 struct KernelFacts {
     std::vector<Access> accesses; ///< in program order; scalars in registers are left out
     std::vector<Loop> loops;
     std::vector<Guard> guards;
     std::vector<Cooperation> cooperation;
+    std::vector<Division> divisions;
     std::vector<const Function*> callees; ///< the user's, each once
     std::vector<VariablePtr> deviceVariables; ///< `__device__` and `__constant__` variables that it names
     std::set<const Variable*> escaped; ///< variables that may change other than by name

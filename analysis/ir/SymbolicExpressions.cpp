@@ -67,6 +67,14 @@ void SymbolicThread::cooperate(Cooperation::Kind kind, const NodePtr& node, std:
     m_facts.cooperation.push_back({kind, node, std::move(what), m_facts.accesses.size(), m_loops, m_guards});
 }
 
+void SymbolicThread::noteDivision(const NodePtr& node, const Value& left, const Value& right)
+{
+    const auto isInteger = [](const NodePtr& operand) { return operand->type->kind == Type::Kind::Integer; };
+    if ((node->text.starts_with('/') || node->text.starts_with('%')) && m_frames.size() == 1
+        && std::ranges::all_of(node->children, isInteger))
+        m_facts.divisions.push_back({node, left.number, right.number});
+}
+
 void SymbolicThread::record(Access::Kind kind, const Value& place, const NodePtr& node, const Type* type)
 {
     const Root& root = place.root;
@@ -305,6 +313,7 @@ SymbolicThread::Value SymbolicThread::update(const NodePtr& node)
         return unknown();
     }
     const Value old = m_values[target->variable.get()];
+    noteDivision(node, old, operand);
     const Value now = op.empty() ? operand : combine(op, old, *target->type, operand, operandType);
     if (target->type->isPointer() && !old.isNull && (now.isNull || old.root != now.root))
         m_facts.escaped.insert(target->variable.get());
@@ -337,6 +346,7 @@ SymbolicThread::Value SymbolicThread::binary(const NodePtr& node)
         branch({Guard::Kind::Branch, node->child(0), left.number, node->text == "&&"}, evaluateRight, [] { });
     else
         evaluateRight();
+    noteDivision(node, left, right);
     return node->text == "," ? right : combine(node->text, left, *node->child(0)->type, right, *node->child(1)->type);
 }
 

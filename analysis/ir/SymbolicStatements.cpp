@@ -137,9 +137,9 @@ SymbolicThread::Value SymbolicThread::initialValue(const VariablePtr& variable, 
 {
     const Type& type = *variable->type;
     if (type.kind == Type::Kind::Reference && initialiser) {
-        // A constant reference to a number in a register is as good as a copy for finding addresses.
+        // A callee cannot change its caller's register, so a constant reference to one is as good as a copy.
         const NodePtr& bound = unwrapped(initialiser);
-        if (type.element->isConst && bound->is(Kind::Variable) && isTracked(*bound->variable)
+        if (variable->storage == Variable::Storage::Parameter && type.element->isConst && bound->is(Kind::Variable) && isTracked(*bound->variable)
             && bound->type->isArithmetic())
             return {.root = {.kind = Root::Kind::Private}, .number = valueOf(initialiser).number};
         return placeOf(initialiser);

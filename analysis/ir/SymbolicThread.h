@@ -59,6 +59,7 @@ private:
     void unseen(const NodePtr& node, std::string what);
     void record(Access::Kind kind, const Value& place, const NodePtr& node, const Type* type);
     void cooperate(Cooperation::Kind kind, const NodePtr& node, std::string what);
+    void noteDivision(const NodePtr& node, const Value& left, const Value& right);
     bool isTracked(const Variable& variable) const;
     Value unknown();
     Polynomial operation(const std::string& name, std::vector<Polynomial> operands);

@@ -14,6 +14,9 @@ namespace {
 using Kind = Node::Kind;
 using Statements = std::vector<NodePtr>;
 
+constexpr uint64_t minItemsForRolledEdges = 8;
+constexpr int maxUnrolled = 128;
+
 /// `c` of `if (c) return;`, or null.
 NodePtr exitConditionOf(const NodePtr& statement)
 {
@@ -46,6 +49,7 @@ public:
 
     Refusable<std::string> run()
     {
+        unrollNestsOnFastPathOnly();
         const Refusable<Statements> body = topStatementsOf(m_draft.body);
         if (!body)
             return body.error();
@@ -80,6 +84,28 @@ public:
     }
 
 private:
+    /// Unrolled, with a test between every two statements, the slow path takes seconds to compile.
+    void unrollNestsOnFastPathOnly()
+    {
+        if (m_isStaged || !m_placement.extentTest || m_draft.itemCount() < minItemsForRolledEdges)
+            return;
+        const auto isFull = [](const NodePtr& node) { return node->is(Kind::Pragma, "#pragma unroll") && node->id == 0; };
+        const auto isNest = [&](const NodePtr& node) { return isFull(node) && findNode(node->child(0), isFull); };
+        const Refusable<Statements> top = topStatementsOf(m_draft.body);
+        if (!top || !findNode(m_draft.body, isNest)
+            || std::any_of(top->begin(), top->begin() + ptrdiff_t(entryLength(*top)),
+                           [&](const NodePtr& statement) { return findNode(statement, isNest); }))
+            return;
+        m_path = m_draft.freshName("path");
+        m_fast = m_draft.freshName("FastPath");
+        m_slow = m_draft.freshName("EdgePath");
+        m_unrolled = m_draft.freshName("unrolled");
+        const std::string directive = fmt::format("#pragma unroll(decltype({})::{})", m_path, m_unrolled);
+        m_draft.body = replaceTopDown(m_draft.body, [&](const NodePtr& node) {
+            return isNest(node) ? build::pragma(directive, node->child(0)) : nullptr;
+        });
+    }
+
     bool readsFlag(const NodePtr& statement) const
     {
         return m_input.isInterior
@@ -153,10 +179,20 @@ private:
         if (findBarrier(m_draft.body) || !m_input.blockOpening.empty())
             isClear = fmt::format("__syncthreads_and({})", isClear);
         const std::string opening = m_input.blockOpening.empty() ? "" : m_input.blockOpening + "__syncthreads();\n";
+        std::string parameters = "const bool " + m_liveness.allLive;
+        std::array<std::string, 2> arguments{"true", "false"};
+        text += "\n";
+        if (!m_path.empty()) {
+            parameters += ", auto " + m_path;
+            for (const auto& [index, name, factor] : {std::tuple(0, m_fast, maxUnrolled), std::tuple(1, m_slow, 1)}) {
+                text += fmt::format("\nstruct {} {{ enum {{ {} = {} }}; }};", name, m_unrolled, factor);
+                arguments[index] += fmt::format(", {}()", name);
+            }
+        }
         return text
-            + fmt::format("\n\nconst auto {} = [&](const bool {}) {};\nif ({}) {} else if ({}) {}", m_runItems,
-                          m_liveness.allLive, rest, isClear, braced(opening + m_runItems + "(true);", m_unit),
-                          m_liveness.hasLiveItem, braced(m_runItems + "(false);", m_unit));
+            + fmt::format("\nconst auto {} = [&]({}) {};\nif ({}) {} else if ({}) {}", m_runItems, parameters, rest,
+                          isClear, braced(fmt::format("{}{}({});", opening, m_runItems, arguments[0]), m_unit),
+                          m_liveness.hasLiveItem, braced(fmt::format("{}({});", m_runItems, arguments[1]), m_unit));
     }
 
     std::string itemsEntry(ItemLoops& loops, const Uniformity& uniformity, bool hasRest)
@@ -235,6 +271,10 @@ private:
     std::string m_liveCount;
     std::string m_interiorCount;
     std::string m_runItems;
+    std::string m_path; ///< empty unless the two paths unroll differently, as the next three
+    std::string m_fast;
+    std::string m_slow;
+    std::string m_unrolled;
 };
 
 } // namespace

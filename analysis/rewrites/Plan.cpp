@@ -47,7 +47,7 @@ const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
         &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
-        &constantTables,   &readOnlyLoads,   &loopToGrid,       &privateAtomics,       &privateFloatAtomics,
+        &constantTables,   &readOnlyLoads,   &loopToGrid, &unflattenPosition,     &privateAtomics,       &privateFloatAtomics,
         &splitSums,        &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,
         &mergeBlocks,      &vectorAccesses,  &launchShape,      &stageLoads,           &transposeStores,
         &interiorPath,     &haloTiles,       &persistentGrid,   &launchBounds,

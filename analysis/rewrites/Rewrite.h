@@ -39,6 +39,7 @@ extern const Rewrite privateFloatAtomics;
 extern const Rewrite restrictPointers;
 extern const Rewrite readOnlyLoads;
 extern const Rewrite loopToGrid;
+extern const Rewrite unflattenPosition;
 extern const Rewrite registerAccumulators;
 extern const Rewrite privateAtomics;
 extern const Rewrite unrollLoops;

@@ -75,7 +75,7 @@ public:
         const std::string iterate =
             braced(m_jam.body({body, build::statement(m_loop->child(2))}, mayRunDeadItems), m_unit);
         text +=
-            fmt::format("\n{}::{}<{}>({}, [&] {}, [&](int {}) {}, {});", m_stage, word("run"),
+            fmt::format("\n{}<{}>({}, [&] {}, [&](int {}) {}, {});", memberTemplate("run"),
                         isUneven ? 0 : unrollFactor(pragma), count, begin, m_row, iterate, fmt::join(m_arrays, ", "));
 
         // The threads of a block must agree on a counter that outlives the loop, also those that had nothing to do.
@@ -89,6 +89,14 @@ public:
 
 private:
     std::string word(const std::string& name) const { return helperWord(*m_draft.program, name); }
+
+    /// In a template, the depth may hang on the element's type.
+    bool isDependent() const { return !m_draft.kernel->templateArguments.empty(); }
+
+    std::string memberTemplate(const std::string& name) const
+    {
+        return m_stage + (isDependent() ? "::template " : "::") + word(name);
+    }
 
     std::string depthFor(const std::vector<StagedLoad>& loads) const
     {
@@ -188,7 +196,7 @@ private:
             if (holds)
                 traits.push_back(m_stage + "::" + word(trait));
         }
-        return fmt::format("__shared__ {}::{}<{}, {}, {}, {}> {};", m_stage, word("Array"), load.typeSpelling,
+        return fmt::format("__shared__ {}{}<{}, {}, {}, {}> {};", isDependent() ? "typename " : "", memberTemplate("Array"), load.typeSpelling,
                            shape.slots, shape.pitch - shape.slots, fmt::join(traits, " | "), array);
     }
 

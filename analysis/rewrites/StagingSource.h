@@ -33,14 +33,14 @@ struct Staging {
         __device__ void walk(int slot, long long length, const Element *start, const Element *second = nullptr)
         {
             walks[slot] = {const_cast<Element *>(start), length};
-            if (!(traits & dense)) stride = second - start;
+            if (!(traits & dense) && length > 1) stride = second - start;
         }
 
         __device__ void clear(int rank)
         {
             #pragma unroll 1
             for (int slot = rank; slot < slots; slot += threads) walks[slot] = {nullptr, 0};
-            if (rank == 0) isWide = mayBeWide;
+            if (rank == 0) stride = 0, isWide = mayBeWide;
         }
 
         __device__ void checkWidth(int rank)

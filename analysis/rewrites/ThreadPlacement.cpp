@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace heddle {
 
@@ -59,6 +60,8 @@ public:
             defineCoordinate(axis, positionOn(hardware));
             outside.push_back(binary(">=", use(m_threads[axis]), use(m_extents[axis])));
         }
+        if (m_draft.extras.digits.count)
+            outside.push_back(isPastLastPosition(m_draft.extras.digits));
         if (mapping.teams > 1)
             outside.push_back(binary(">", builtin("threadIdx", 2), literal(0)));
         m_placement.extentTest = build::ifThen(build::chain("||", outside), build::returnNothing());
@@ -208,6 +211,18 @@ private:
         m_extents[axis] = build::variable(extent->name, m_coordinateType);
         m_real.extraParameters.push_back({m_extents[axis], use(extent)});
         m_real.extents.push_back(use(extent));
+    }
+
+    NodePtr isPastLastPosition(const LaunchExtras::Digits& digits)
+    {
+        NodePtr position;
+        for (const int axis : std::views::reverse(digits.axes)) {
+            const NodePtr own = use(m_threads[axis]);
+            position = position ? binary("+", binary("*", position, use(m_extents[axis])), own) : own;
+        }
+        const VariablePtr count = build::variable(m_draft.freshName("threadCount"), m_coordinateType);
+        m_real.extraParameters.push_back({count, digits.count});
+        return binary(">=", position, use(count));
     }
 
     void defineItems(const Dim3& items)

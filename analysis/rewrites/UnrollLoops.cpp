@@ -3,10 +3,11 @@
 //
 // More loads are in flight for each thread. The compiler adds the remainder, and keeps the order of operations.
 // It applies to the innermost `for` loops of the kernel's own body that have no pragma yet. The setting `fixed`
-// instead unrolls every short loop of constant length in full.
+// instead unrolls every short loop of constant length in full, and `outer:4` the loops that hold only such loops.
 
 #include "Rewrite.h"
 #include "analysis/ir/Build.h"
+#include "analysis/ir/Printer.h"
 
 #include <algorithm>
 
@@ -29,6 +30,38 @@ NodePtr withPragmas(const NodePtr& body, const std::string& directive)
     });
 }
 
+/// Whether the compiler knows how often the loop runs, and that is seldom.
+bool isShort(const Draft& draft, const NodePtr& loop)
+{
+    const auto valueOf = [&](const Atom& atom) -> std::optional<int64_t> {
+        const auto isSpecialised = [&](const NodePtr& statement) {
+            return statement->is(Kind::Expression) && describe(statement->child(0)->child(0)) == atom.name;
+        };
+        if (atom.kind == Atom::Kind::Parameter && std::ranges::any_of(draft.prologue, isSpecialised))
+            return draft.evidence.integers.at(atom.name);
+        return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
+    };
+    const std::vector<Loop>& loops = draft.facts().loops;
+    const auto known = std::ranges::find(loops, loop->id, [](const Loop& one) { return one.node->id; });
+    const std::optional<int64_t> span = known == loops.end() || known->comparison.empty()
+        ? std::nullopt
+        : (known->bound - known->start).evaluate(valueOf);
+    return span && std::abs(*span) <= maxFixedSpan;
+}
+
+/// The compiler unrolls the short loops itself, which leaves these innermost.
+NodePtr withOuterPragmas(const Draft& draft, const std::string& directive)
+{
+    const auto isLong = [&](const NodePtr& node) { return node->isLoop() && !isShort(draft, node); };
+    return replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
+        const NodePtr& loop = unwrapped(node);
+        if (!isLong(loop) || findNode(loopBody(*loop), isLong))
+            return nullptr;
+        const bool isOuter = findNode(loopBody(*loop), &Node::isLoop) != nullptr;
+        return isOuter && node->is(Kind::For) && node->hasText && node->child(2) ? build::pragma(directive, node) : node;
+    });
+}
+
 /// Marks every loop whose header holds only constants, however deeply they nest.
 NodePtr withFixedLoopsUnrolled(const Draft& draft)
 {
@@ -41,19 +74,10 @@ NodePtr withFixedLoopsUnrolled(const Draft& draft)
             && std::none_of(loop->children.begin(), loop->children.end() - 1,
                             [&](const NodePtr& part) { return findNode(part, mayVary); });
     };
-    const std::vector<Loop>& loops = draft.facts().loops;
-    const auto isShort = [&](const NodePtr& loop) {
-        const auto known = std::ranges::find(loops, loop->id, [](const Loop& one) { return one.node->id; });
-        const std::optional<int64_t> span =
-            known == loops.end() ? std::nullopt : (known->bound - known->start).evaluate([](const Atom& atom) {
-                return atom.kind == Atom::Kind::Constant ? std::optional(atom.value) : std::nullopt;
-            });
-        return span && std::abs(*span) <= maxFixedSpan;
-    };
     return replaceBottomUp(draft.body, [&](const NodePtr& node) {
         if (node->is(Kind::Pragma) && node->child(0)->is(Kind::Pragma))
             return withChildren(node, node->child(0)->children);
-        return node->is(Kind::For) && node->hasText && isFixed(node) && isShort(node)
+        return node->is(Kind::For) && node->hasText && isFixed(node) && isShort(draft, node)
             ? build::pragma("#pragma unroll", node)
             : node;
     });
@@ -78,14 +102,19 @@ Refusable<Offer> prepare(const Draft& draft)
         offer.settings = {"8", "16", "32", "64", "4", "2"};
     if (fixed)
         offer.settings.insert(offer.settings.begin() + (innermost ? 1 : 0), "fixed");
+    if (firstNewPragma(withOuterPragmas(draft, "")))
+        offer.settings.insert(offer.settings.begin() + 1, {"outer:4", "outer:8", "outer:2"});
     return offer;
 }
 
-Refusable<Draft> apply(Draft draft, const std::string& factor)
+Refusable<Draft> apply(Draft draft, const std::string& setting)
 {
-    const bool isFull = factor == "fixed";
-    draft.body = isFull ? withFixedLoopsUnrolled(draft) : withPragmas(draft.body, "#pragma unroll " + factor);
-    draft.changes.push_back(isFull ? "loops of fixed length unrolled" : "unrolled " + factor + " times");
+    const std::string factor = setting.substr(setting.find(':') + 1);
+    const std::string directive = "#pragma unroll " + factor;
+    draft.body = setting == "fixed" ? withFixedLoopsUnrolled(draft)
+        : setting == factor         ? withPragmas(draft.body, directive)
+                                    : withOuterPragmas(draft, directive);
+    draft.changes.push_back(setting == "fixed" ? "loops of fixed length unrolled" : "unrolled " + factor + " times");
     return draft;
 }
 

@@ -43,7 +43,10 @@ VariantBuilder::VariantBuilder(CompilePool& pool, const Draft& original)
                          });
 }
 
-VariantBuilder::~VariantBuilder() = default;
+VariantBuilder::~VariantBuilder()
+{
+    m_abandon.request_stop();
+}
 
 const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
 {
@@ -57,8 +60,8 @@ const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
         return future;
     std::vector<std::string> variableNames;
     std::ranges::transform(m_variables, std::back_inserter(variableNames), &Variable::qualifiedName);
-    return future = m_pool.submit([draft, variableNames, original = m_original](Compiler& compiler) {
-        return build(compiler, draft, variableNames, original);
+    return future = m_pool.submit([draft, variableNames, original = m_original, abandoned = m_abandon.get_token()](Compiler& compiler) {
+        return build(compiler, draft, variableNames, original, abandoned);
     });
 }
 
@@ -91,11 +94,11 @@ Refusable<Variant> VariantBuilder::await(const Plan& plan)
 // Tasks start in order, so the original's is under way before any task waits for it.
 Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, const Draft& unpinned,
                                                           const std::vector<std::string>& variableNames,
-                                                          const Future& original)
+                                                          const Future& original, const std::stop_token& abandoned)
 {
     const SourceRange place = unpinned.kernel->nameRange;
     Pins pins;
-    for (int round = 0; round < maxPinRounds; ++round) {
+    for (int round = 0; round < maxPinRounds && !abandoned.stop_requested(); ++round) {
         const Refusable<Draft> pinned = withPins(unpinned, pins);
         if (!pinned)
             return pinned.error();
@@ -106,7 +109,7 @@ Refusable<VariantBuilder::Compiled> VariantBuilder::build(Compiler& compiler, co
         Compiled compiled{std::make_shared<const Binary>(std::move(*binary)), pins};
         const Binary& built = *compiled.binary;
         const bool mayFuse = hasProducts(built.ptx);
-        if (mayFuse && !draft.isReordered)
+        if (mayFuse && !draft.isReordered && !abandoned.stop_requested())
             compiled.contractions = probe(compiler, draft, built);
         if (!original.valid())
             return compiled;

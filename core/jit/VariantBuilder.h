@@ -16,6 +16,7 @@ struct Variant {
 class VariantBuilder {
 public:
     VariantBuilder(CompilePool& pool, const Draft& original);
+    /// Builds that are left end after their present compilation.
     ~VariantBuilder();
 
     /// Plans applied, before any compiler has seen them.
@@ -39,7 +40,8 @@ private:
     using Future = std::shared_future<Refusable<Compiled>>;
 
     static Refusable<Compiled> build(Compiler& compiler, const Draft& unpinned,
-                                     const std::vector<std::string>& variableNames, const Future& original);
+                                     const std::vector<std::string>& variableNames, const Future& original,
+                                     const std::stop_token& abandoned);
     const Future& futureOf(const Plan& plan);
 
     CompilePool& m_pool;
@@ -48,6 +50,7 @@ private:
     std::map<std::string, Future> m_builds; ///< by the kernel's text
     std::map<std::string, Future*> m_buildOfPlan;
     Future m_original;
+    std::stop_source m_abandon;
 };
 
 } // namespace heddle

@@ -208,7 +208,7 @@ Plan trySimplerPlans(Rig& rig, PlanSpace& space, Standings& standings, double al
                 rig.request(simpler.emplace_back(without));
         }
         for (const Plan& without : simpler) {
-            if (hasTime())
+            if (rig.isBuiltBy(without, deadline) && hasTime())
                 standings.screen(without);
         }
     }

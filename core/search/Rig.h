@@ -33,6 +33,13 @@ public:
     virtual bool isBuilt(const Plan& plan) = 0;
     /// Waits a moment for a build that was requested.
     virtual void waitBriefly(const Plan& plan) = 0;
+    /// Whether a build that was requested is done by then.
+    bool isBuiltBy(const Plan& plan, double deadlineSeconds)
+    {
+        while (!isBuilt(plan) && !isCancelled() && nowSeconds() < deadlineSeconds)
+            waitBriefly(plan);
+        return isBuilt(plan);
+    }
     /// Waits until it is built.
     virtual Result<Build, Rejection> build(const Plan& plan) = 0;
 

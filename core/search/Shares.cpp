@@ -24,11 +24,12 @@ std::vector<RewriteShare> measureShares(Rig& rig, const Standings& standings, co
     std::vector<Plan> toTime;
     double roundMs = 0;
     double leftMs = allowedSeconds * 1000;
+    const double buildDeadline = rig.nowSeconds() + allowedSeconds;
     for (const Plan& plan : requestBeginnings(rig, winner.plan)) {
         if (const Contender* known = standings.find(plan))
             msBySteps[plan.size()] = known->ms;
         const bool isLongAndKnown = msBySteps.contains(plan.size()) && msBySteps[plan.size()] > longLaunchMs;
-        if (isLongAndKnown || leftMs < winner.originalMs || !rig.build(plan))
+        if (isLongAndKnown || leftMs < winner.originalMs || !rig.isBuiltBy(plan, buildDeadline) || !rig.build(plan))
             continue;
         const Result<double, Rejection> ms = rig.check(plan, 0, Rig::Trial::Captured);
         leftMs -= ms ? *ms : winner.originalMs;

@@ -181,9 +181,9 @@ private slots:
         const Suggestion& accumulator = *std::ranges::find(suggestions, "accumulator", &Suggestion::rewrite);
         QVERIFY(accumulator.isPredictedToGain);
         QCOMPARE(accumulator.range.text(), "out[i]");
-        // The loop stores, which blocks staging. With one axis there is nothing to swap, and nothing to say.
-        QCOMPARE(std::ranges::count(suggestions, "stage", &Suggestion::rewrite), 1);
-        QVERIFY(!std::ranges::find(suggestions, "stage", &Suggestion::rewrite)->isOffered);
+        // Every iteration adds to one element. With one axis there is nothing to swap, and nothing to say.
+        QCOMPARE(std::ranges::count(suggestions, "loop-to-grid", &Suggestion::rewrite), 1);
+        QVERIFY(!std::ranges::find(suggestions, "loop-to-grid", &Suggestion::rewrite)->isOffered);
         QCOMPARE(std::ranges::count(suggestions, "axis-order", &Suggestion::rewrite), 0);
     }
 };

@@ -8,10 +8,33 @@ namespace heddle::test {
 
 namespace {
 
+/// The same variables as guarded() gives, from a launch on one axis.
+RandomKernel flattened(Dice& dice, const std::string& type, const std::string& work)
+{
+    const std::string coordinates = dice.oneOf({
+        "{0} x = cell % @nx, y = cell / @nx;\n",
+        "{0} y = cell / @nx;\n{0} x = cell - y * @nx;\n",
+        "int y = cell;\n{0} x = y % @nx;\ny /= @nx;\n",
+        "{0} x = cell % @nx, y = cell / @nx % 3 + cell / (@nx * 3) * 3;\n",
+        "{0} pair = cell / (2 * @nx), rest = cell % (2 * @nx);\n{0} x = rest % @nx, y = 2 * pair + rest / @nx;\n",
+        "{0} half = (@nx + 1) / 2;\n{0} x = (cell / half * half + cell % half) % @nx, y = cell / @nx;\n",
+        "{0} x = (cell + @nx) % @nx, y = (cell + 1 - (x + 1 == @nx)) / @nx + threadIdx.x / 128;\n",
+    });
+    const std::string rest = fmt::format(fmt::runtime(coordinates), type) + work;
+    // Some launches stop short of the last element, in the middle of a row.
+    return {.body = type + " cell = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                + (dice.chance(50) ? "if (cell >= @nx * @ny) return;\n" + rest : "if (cell < @cells) {\n" + rest + "}\n"),
+            .axisCount = 2,
+            .block = dice.oneOf({"32", "48", "128"}),
+            .grid = dice.oneOf({"(cells + block.x - 1) / block.x", "cells / block.x / 2 + 1"})};
+}
+
 /// `x`, `y` and `cell` for each thread of a guarded launch on one or two axes.
 RandomKernel guarded(Dice& dice, int axisCount, const std::string& work)
 {
     const std::string type = dice.oneOf({"int", "int", "const int", "long"});
+    if (axisCount == 2 && dice.chance(30))
+        return flattened(dice, type, work);
     std::string body = type + " x = blockIdx.x * blockDim.x + threadIdx.x;\n"
         + (axisCount == 2 ? type + " y = blockIdx.y * blockDim.y + threadIdx.y;\n" : "const int y = 0;\n")
         + "int cell = y * @nx + x;\n";
@@ -101,7 +124,7 @@ std::string walk(Dice& dice)
                     "for ({0} = {1}; {3} <= {2} - 1; {3} += 2)", "for ({0} = {2} - 1; {3} >= {1}; {3}--)"});
     const std::string statement = dice.oneOf({
         "sum += @old[cell * @pitch + {0}] * @w[{0}];",
-        "sum = sum / 2 + @old[{0} * @cells + cell] - @w[{0} - 1];",
+        "sum = sum / 2 + @columns[{0} * @cells + cell] - @w[{0} - 1];",
         "@rows[cell * @pitch + {0}] = @old[cell * @pitch + {0}] * sum;",
         "@rows[cell * @pitch + {0}] *= @w[{0}];",
         "{{ REAL v = @rows[cell * @pitch + {0}]; if (v > sum) @rows[cell * @pitch + {0}] = sum; sum += v / 4; }}",

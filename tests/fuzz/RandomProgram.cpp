@@ -69,6 +69,7 @@ const std::vector<Parameter> allParameters{{"REAL *", "out", "2 * cells + 2"},
                                            {"REAL *", "prev", "cells", "out"},
                                            {"REAL *", "rows", "cells * pitch"},
                                            {"const REAL *", "old", "cells * pitch", "rows"},
+                                           {"const REAL *", "columns", "cells * pitch"},
                                            {"const REAL *", "a", "cells + 2", "out + cells"},
                                            {"REAL *", "b", "nx * m"},
                                            {"const REAL *", "c", "m * ny"},
@@ -172,6 +173,10 @@ private:
         if (!members.empty())
             list.emplace_back("Data$ p");
         code = replacedAll(code, "HEAD", fmt::format("__global__ void k$({})", fmt::join(list, ", ")));
+        if (members.empty() && m_dice.chance(12)) {
+            m_templateArguments = "<REAL>";
+            return replacedAll(replacedAll(code, "REAL", "Real"), "__global__", "template <typename Real>\n__global__");
+        }
         return members.empty() ? code : "struct Data$ {\n" + members + "};\n" + code;
     }
 
@@ -207,9 +212,9 @@ private:
                            "const int cells = nx * ny * nz, pitch = nx + m + 4, binCount = BINS - m;\n"
                            "const REAL alpha = 0.7;\n"
                            "{}dim3 block({}), grid({});\n"
-                           "k$<<<grid, block{}>>>({});\n"
+                           "k${}<<<grid, block{}>>>({});\n"
                            "if (cudaGetLastError() != cudaSuccess) exit(1);\n{}}}\n",
-                           before, m_kernel.block, m_kernel.grid,
+                           before, m_kernel.block, m_kernel.grid, m_templateArguments,
                            m_kernel.sharedBytes.empty() ? "" : ", " + m_kernel.sharedBytes, fmt::join(arguments, ", "),
                            after);
     }
@@ -218,6 +223,7 @@ private:
     Dice m_dice;
     RandomKernel m_kernel;
     std::string m_real;
+    std::string m_templateArguments;
     std::vector<Parameter> m_parameters;
     std::vector<Parameter> m_members; ///< those of them that are passed in a struct
 };
