@@ -1,6 +1,8 @@
 #include "BoundaryTests.h"
 
 #include "CountedLoop.h"
+#include "LoopLocals.h"
+#include "WrittenNames.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Printer.h"
 #include "analysis/ir/Scalar.h"
@@ -63,7 +65,8 @@ BoundaryTests::BoundaryTests(const Draft& draft)
 bool BoundaryTests::isSteady(const Variable& variable) const
 {
     return isIndexType(*variable.type) && variable.storage <= Variable::Storage::Local
-        && !m_draft.facts().escaped.contains(&variable) && !isAssignedIn(m_draft.body, &variable);
+        && !m_draft.facts().escaped.contains(&variable) && !isAssignedIn(m_draft.body, &variable)
+        && !hasChangeableType(variable, *m_draft.program);
 }
 
 void BoundaryTests::allowNamesOf(const NodePtr& declarations)
@@ -97,8 +100,11 @@ void BoundaryTests::visit(const NodePtr& node)
     }
     const std::vector<Loop>& loops = m_draft.facts().loops;
     const auto loop = std::ranges::find(loops, node->id, [](const Loop& each) { return each.node->id; });
-    const Variable* counter = loop != loops.end() && countedLoopOf(*node) ? loop->counter : nullptr;
-    if (counter)
+    // A loop that is left early may have a bound so far off that the comparisons would overflow there.
+    const auto leaves = [](const NodePtr& part) { return part->is(Kind::Break); };
+    const Variable* counter =
+        loop != loops.end() && countedLoopOf(*node) && !findNode(node, leaves) ? loop->counter : nullptr;
+    if (counter && !hasChangeableType(*counter, *m_draft.program))
         m_loopOf[counter] = node;
     visit(loopBody(*node));
     m_loopOf.erase(counter);
@@ -116,6 +122,7 @@ bool BoundaryTests::trySimplifying(const NodePtr& node)
     if (findNode(m_draft.body, [&](const NodePtr& other) { return other->id == node->id && other != node; }))
         return false;
     const std::vector<NodePtr> known = m_comparisons;
+    const int decidedBefore = m_decidedCount;
     const std::optional<bool> outcome = chooses ? std::nullopt : decide(node, {});
     const NodePtr value = outcome ? build::literal(*outcome ? 1 : 0, types::boolean())
         : chooses                 ? keepingType(reduce(node, {}), *inner.type)
@@ -131,7 +138,7 @@ bool BoundaryTests::trySimplifying(const NodePtr& node)
     };
     const auto isPrintable = [](const NodePtr& each) { return print(each).has_value(); };
     if (value && isPrintable(value) && !findNode(value, mayBeHidden) && m_comparisons.size() <= maxComparisons
-        && std::ranges::all_of(m_comparisons, isPrintable) && !m_comparisons.empty()) {
+        && std::ranges::all_of(m_comparisons, isPrintable) && m_decidedCount > decidedBefore) {
         m_values[node->id] = value;
         return true;
     }
@@ -141,17 +148,15 @@ bool BoundaryTests::trySimplifying(const NodePtr& node)
 
 NodePtr BoundaryTests::reduce(const NodePtr& node, const Arguments& arguments)
 {
-    if (!isIndexType(*node->type))
+    // The conclusions hold only for these types: an unsigned position wraps where a signed one is negative.
+    if (!isIndexType(*node->type) || hasChangeableType(*node, *m_draft.program))
         return nullptr;
-    if (evaluate(node) || node->is(Kind::Builtin)) {
+    if (node->is(Kind::Builtin))
+        return node;
+    if (evaluate(node)) {
         // The comparisons stand at the top of the kernel, where a callee's or an inner scope's constants have no name.
-        const auto isLocalName = [&](const NodePtr& part) {
-            const auto isDeclaredInBody = [&](const NodePtr& other) {
-                return other->is(Kind::Declare) && other->variable->name == part->text;
-            };
-            return part->is(Kind::Constant) && (m_callDepth > 0 || findNode(m_draft.body, isDeclaredInBody));
-        };
-        return findNode(node, isLocalName) ? nullptr : node;
+        const bool hasName = findNode(node, [](const NodePtr& part) { return part->is(Kind::Constant); }) != nullptr;
+        return hasName && (m_callDepth > 0 || mayDeclareNameOf(m_draft.body, node, *m_draft.program)) ? nullptr : node;
     }
     if (node->is(Kind::Variable))
         return reduceVariable(node, arguments);
@@ -181,7 +186,9 @@ NodePtr BoundaryTests::reduceVariable(const NodePtr& node, const Arguments& argu
     const Variable* variable = node->variable.get();
     if (const auto bound = arguments.find(variable); bound != arguments.end())
         return bound->second;
-    if (m_nameable.contains(variable) || m_loopOf.contains(variable))
+    // An initialiser or a bound from before the loop saw another value of the counter.
+    const auto loop = m_loopOf.find(variable);
+    if (m_nameable.contains(variable) || (loop != m_loopOf.end() && holds(loopBody(*loop->second), node)))
         return build::use(node->variable);
     const auto initialiser = m_initialisers.find(variable);
     return initialiser == m_initialisers.end()
@@ -200,7 +207,7 @@ NodePtr BoundaryTests::reduceCall(const NodePtr& call, const Arguments& argument
     std::vector<NodePtr> values;
     for (size_t index = 0; index < call->children.size(); ++index) {
         const VariablePtr& parameter = callee->parameters[index];
-        values.push_back(isIndexType(*parameter->type)
+        values.push_back(isIndexType(*parameter->type) && !hasChangeableType(*parameter, *m_draft.program)
                              ? keepingType(reduce(call->child(index), arguments), *parameter->type)
                              : nullptr);
         if (!values.back())
@@ -224,8 +231,9 @@ bool BoundaryTests::execute(const NodePtr& statement, Arguments& arguments, Node
     if (!statement || result)
         return true;
     const auto bind = [&](const Variable* variable, const NodePtr& value) {
-        const NodePtr reduced =
-            value && isIndexType(*variable->type) ? keepingType(reduce(value, arguments), *variable->type) : nullptr;
+        const NodePtr reduced = value && isIndexType(*variable->type) && !hasChangeableType(*variable, *m_draft.program)
+            ? keepingType(reduce(value, arguments), *variable->type)
+            : nullptr;
         return (arguments[variable] = reduced) != nullptr;
     };
     switch (statement->kind) {
@@ -302,6 +310,7 @@ std::optional<bool> BoundaryTests::compare(const std::string& op, const NodePtr&
     const NodePtr test = build::binary(std::string(isLess ? "<" : ">") + (allowsEqual ? "=" : ""), nearLeft, nearRight);
     if (std::ranges::count(m_comparisons, describe(test), describe) == 0)
         m_comparisons.push_back(test);
+    ++m_decidedCount;
     return outcome;
 }
 

@@ -45,6 +45,7 @@ private:
     std::vector<NodePtr> m_comparisons;
     std::map<int, NodePtr> m_values;
     int m_callDepth = 0;
+    int m_decidedCount = 0; ///< of comparisons, also those that were made before
 };
 
 } // namespace heddle
