@@ -4,6 +4,7 @@
 #include "ElementType.h"
 #include "JamStatements.h"
 #include "LogicalThreads.h"
+#include "Uniformity.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Scalar.h"
 
@@ -19,10 +20,10 @@ constexpr int64_t maxDistance = 64;
 // With fewer loads of each element, the cache does as well.
 constexpr int64_t minLoads = 5;
 
-/// The body as an interior thread runs it, without the branches that it skips.
-NodePtr interiorBodyOf(const Draft& draft)
+/// The code as an interior thread runs it, without the branches that it skips.
+NodePtr onInteriorPath(const Draft& draft, const NodePtr& code)
 {
-    const NodePtr body = replaceTopDown(draft.body, [&](const NodePtr& node) {
+    const NodePtr body = replaceTopDown(code, [&](const NodePtr& node) {
         const auto found = draft.interior.values.find(node->id);
         return found == draft.interior.values.end() ? nullptr : found->second;
     });
@@ -62,11 +63,14 @@ public:
         : m_draft(draft)
         , m_symbols(symbols)
         , m_axes(mappingOf(draft).axes)
-        , m_body(interiorBodyOf(draft))
+        , m_body(onInteriorPath(draft, draft.body))
         , m_facts(deriveFacts(*draft.kernel, m_body))
     {
-        if (const Refusable<std::vector<NodePtr>> statements = topStatementsOf(m_body))
-            m_rest = build::sequence({statements->begin() + ptrdiff_t(entryLengthOf(*statements)), statements->end()});
+        // The jam splits the body as written. A branch that comes last only on the interior path is no guard to it.
+        if (const Refusable<std::vector<NodePtr>> statements = topStatementsOf(draft.body)) {
+            const auto rest = statements->begin() + ptrdiff_t(entryLengthOf(*statements));
+            m_rest = onInteriorPath(draft, build::sequence({rest, statements->end()}));
+        }
     }
 
     std::optional<Window> windowOf(const Root& root, Conditions& conditions)
@@ -128,7 +132,8 @@ private:
         const auto hides = [&](const NodePtr& node) {
             return node->is(Kind::Declare) && node->variable->name == parameter.name;
         };
-        return !m_facts.escaped.contains(&parameter) && !isAssignedIn(m_body, &parameter) && !findNode(m_body, hides);
+        return parameter.storage == Variable::Storage::Parameter && !m_facts.escaped.contains(&parameter)
+            && !isAssignedIn(m_body, &parameter) && !findNode(m_body, hides);
     }
 
     static NodePtr placeOf(const Distance& distance, int64_t first)
@@ -193,10 +198,14 @@ private:
     std::optional<std::array<Distance, 2>> distancesOf(const Access& access)
     {
         const auto isTwin = [&](const NodePtr& node) { return node->id == access.node->id && node != access.node; };
+        const NodePtr inRest = findNode(m_rest, [&](const NodePtr& node) { return node->id == access.node->id; });
+        // A load from the tile does not evaluate the index.
+        const bool hasEffects = mayWriteMemory(access.node)
+            || findNode(access.node, [](const NodePtr& node) { return assignedVariable(*node) != nullptr; });
         if (m_axes.size() > 2 || access.function != m_draft.kernel || !access.node->is(Kind::Index)
             || !elementTypeOf(access) || access.root.element->bytes != access.type->bytes
-            || !spelledAs(m_draft.body, access.node->id) || findNode(m_body, isTwin)
-            || !runsThroughout(m_rest, access.node))
+            || !spelledAs(m_draft.body, access.node->id) || findNode(m_body, isTwin) || hasEffects || !inRest
+            || !runsThroughout(m_rest, inRest))
             return std::nullopt;
         Polynomial index;
         for (const auto& [monomial, coefficient] : access.offset.terms()) {
