@@ -85,7 +85,10 @@ public:
         if (!symbols)
             return symbols.error();
         const Ranges known(facts, *symbols);
-        const Proof isAhead = known.isInvariant(m_offset) ? known.prove(m_offset) : Proof();
+        // The launch's shape is about to change.
+        const bool knowsShape = m_offset.mentions(
+            [](const Atom& atom) { return atom.kind == Atom::Kind::GridDim || atom.kind == Atom::Kind::BlockDim; });
+        const Proof isAhead = known.isInvariant(m_offset) && !knowsShape ? known.prove(m_offset) : Proof();
         if (!isAhead || !m_loop.comparison.starts_with('<') || (m_loop.node->child(0) && !m_setter))
             return Refusal{m_loop.node->range, "the loop does not count from the thread's position to a fixed bound"};
         if (const NodePtr use = findOtherUseOfAxis())
