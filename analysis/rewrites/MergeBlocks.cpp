@@ -9,6 +9,7 @@
 #include "LogicalThreads.h"
 #include "Rewrite.h"
 #include "Uniformity.h"
+#include "WrittenNames.h"
 #include "analysis/ir/Build.h"
 #include "analysis/ir/Printer.h"
 
@@ -133,6 +134,13 @@ std::vector<NodePtr> sharedDeclarationsOf(const Draft& draft)
     return declarations;
 }
 
+int64_t alignmentOf(const Type& type)
+{
+    if (type.kind == Type::Kind::Array)
+        return alignmentOf(*type.element);
+    return type.kind == Type::Kind::Record ? type.alignment : type.bytes;
+}
+
 std::optional<Refusal> copyObstacle(const Draft& draft)
 {
     const std::vector<NodePtr> declarations = sharedDeclarationsOf(draft);
@@ -140,6 +148,14 @@ std::optional<Refusal> copyObstacle(const Draft& draft)
         const bool isDeclared = std::ranges::count(declarations, access.root.variable, &Node::variable) > 0;
         if (access.root.kind == Root::Kind::Unknown || (access.root.kind == Root::Kind::Shared && !isDeclared))
             return Refusal{access.node->range, "this may be shared memory that the kernel's own body does not declare"};
+        // An attribute aligns only the first copy.
+        const auto needsMoreAlignment = [&](const NodePtr& node) {
+            return node->is(Kind::Cast) && node->type->isPointer()
+                && alignmentOf(*node->type->element) > alignmentOf(*access.root.variable->type);
+        };
+        if (isDeclared && !ownerOf(access.node) && findNodeRun(draft, draft.facts(), needsMoreAlignment))
+            return Refusal{access.node->range,
+                           fmt::format("the copies of '{}' may not be aligned for this access", access.root.name)};
     }
     for (const NodePtr& declaration : declarations) {
         const Variable& variable = *declaration->variable;
@@ -191,7 +207,9 @@ int64_t sharedBytesOf(const Draft& draft, const Variables& copied, uint32_t coun
             elements *= element->bytes / element->element->bytes
                 + (element->element->kind == Type::Kind::Array ? 0 : declaration->integer);
         const int64_t copies = copied.contains(declaration->variable.get()) ? count : 1;
-        bytes += copies * elements * reservedBytesOf(draft, element->bytes) + int64_t(alignof(std::max_align_t));
+        const int64_t widest = hasChangeableType(*declaration->variable, *draft.program) ? sizeof(double) : 0;
+        bytes += copies * elements * std::max(widest, reservedBytesOf(draft, element->bytes))
+            + int64_t(alignof(std::max_align_t));
     }
     return bytes;
 }
