@@ -2,7 +2,9 @@
 
 #include "Jam.h"
 #include "JamStatements.h"
+#include "LoopLocals.h"
 #include "StagedLoop.h"
+#include "WrittenNames.h"
 #include "analysis/ir/Build.h"
 
 #include <algorithm>
@@ -12,6 +14,20 @@
 namespace heddle {
 
 using Kind = Node::Kind;
+
+namespace {
+
+/// A use in `statements` of something from outside them that has the name of `variable`.
+NodePtr findNamesake(const std::vector<NodePtr>& statements, const Variable& variable)
+{
+    const NodePtr code = build::sequence(statements);
+    return findNode(code, [&](const NodePtr& node) {
+        const bool isNamed = node->is(Kind::Variable) || node->is(Kind::Constant);
+        return isNamed && node->text == variable.name && !declares(code, node->variable.get());
+    });
+}
+
+} // namespace
 
 void addLine(std::string& lines, const std::string& line)
 {
@@ -183,6 +199,8 @@ void ItemLoops::noteScope(const Statements& statements)
     for (const NodePtr& statement : statements) {
         if (const NodePtr barrier = findBarrier(statement))
             refuse({barrier->range, "merged threads may not all reach this barrier together"});
+        if (declaresType(unwrapped(statement)))
+            refuse({statement->range, "this declaration would no longer reach the code after it"});
         if (!unwrapped(statement)->is(Kind::Declarations))
             continue;
         for (const NodePtr& declaration : unwrapped(statement)->children) {
@@ -196,7 +214,7 @@ void ItemLoops::noteScope(const Statements& statements)
 }
 
 /// Declares the statement's variable before the loop, if it must be, and gives what is left to do for an item.
-NodePtr ItemLoops::hoistDeclaration(const NodePtr& statement, std::string& declarations)
+NodePtr ItemLoops::hoistDeclaration(const NodePtr& statement, const Statements& scope, std::string& declarations)
 {
     const NodePtr declaration = findNode(statement, [&](const NodePtr& node) {
         return node->is(Kind::Declare) && m_hoisted.contains(node->variable.get());
@@ -204,18 +222,19 @@ NodePtr ItemLoops::hoistDeclaration(const NodePtr& statement, std::string& decla
     if (!declaration)
         return statement;
     const std::optional<Declarator> declarator = declaratorOf(statement);
-    if (!declarator) {
-        refuse({declaration->variable->declaration,
-                fmt::format("'{}' cannot be declared once for each item", declaration->variable->name)});
+    const Variable& variable = *declaration->variable;
+    if (const NodePtr hidden = findNamesake(scope, variable))
+        refuse({hidden->range, fmt::format("the later declaration of '{}' would hide this one", variable.name)});
+    if (!declarator || (m_placement.itemCount && mayTakeSizeOf(m_draft.kernel->body, variable, *m_draft.program))) {
+        refuse({variable.declaration, fmt::format("'{}' cannot be declared once for each item", variable.name)});
         return nullptr;
     }
     addLine(declarations,
             fmt::format("{}{}{}{}{}{};", declarator->before, declarator->before.ends_with('*') ? "" : " ",
-                        declaration->variable->name,
-                        m_placement.itemCount ? "[" + m_placement.itemCount->name + "]" : "", declarator->after,
-                        m_draft.staging.loops.empty() ? "" : " = {}"));
+                        variable.name, m_placement.itemCount ? "[" + m_placement.itemCount->name + "]" : "",
+                        declarator->after, m_draft.staging.loops.empty() ? "" : " = {}"));
     const NodePtr& value = declaration->child(0);
-    const bool isDefaultBuilt = value && value->range && value->range == declaration->variable->nameRange;
+    const bool isDefaultBuilt = value && value->range && value->range == variable.nameRange;
     return value && !isDefaultBuilt ? build::statement(build::assign(build::use(declaration->variable), value))
                                     : nullptr;
 }
@@ -229,7 +248,7 @@ std::string ItemLoops::inScope(const std::string& head, const Statements& statem
     std::string text;
     std::string lines;
     for (const NodePtr& statement : statements) {
-        const NodePtr forItem = replaceTopDown(hoistDeclaration(statement, text), [&](const NodePtr& node) {
+        const NodePtr forItem = replaceTopDown(hoistDeclaration(statement, statements, text), [&](const NodePtr& node) {
             const bool isArray =
                 m_placement.itemCount && node->is(Kind::Variable) && m_hoisted.contains(node->variable.get());
             return isArray ? build::index(build::use(node->variable), build::use(m_placement.item), node->type)

@@ -46,7 +46,7 @@ private:
     Statements partsOf(const NodePtr& body);
     void noteUses(const Statements& statements);
     void noteScope(const Statements& statements);
-    NodePtr hoistDeclaration(const NodePtr& statement, std::string& declarations);
+    NodePtr hoistDeclaration(const NodePtr& statement, const Statements& scope, std::string& declarations);
 
     Draft& m_draft;
     Realisation& m_real;
