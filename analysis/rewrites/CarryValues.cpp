@@ -9,6 +9,7 @@
 #include "ElementType.h"
 #include "Overlap.h"
 #include "Rewrite.h"
+#include "WrittenNames.h"
 #include "analysis/ir/Build.h"
 
 #include <algorithm>
@@ -80,7 +81,8 @@ std::map<int, std::vector<Recurrence>> recurrencesIn(const Draft& draft)
             return node->is(Kind::Call) || node->is(Kind::Assign) || assignedVariable(*node);
         };
         if (loop.function != draft.kernel || !loop.node->hasText || !counted || !loop.counter || !counted->start
-            || findNode(loop.node, jumps) || findNode(loop.node->child(1), hasEffects)
+            || findNode(loop.node, jumps) || findNode(loop.node, declaresType)
+            || findNode(loop.node->child(1), hasEffects)
             || (found.contains(loop.node->id) && std::ranges::any_of(found[loop.node->id], hasSameRoot)))
             continue;
         if (std::optional<Recurrence> recurrence = recurrenceOf(draft, loop, store))
