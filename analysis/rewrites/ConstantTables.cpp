@@ -50,6 +50,11 @@ bool isTablePointer(const NodePtr& node, const Root& root)
         && withoutSpaces(describe(node)) == root.name;
 }
 
+bool isWrittenZero(const Node& node)
+{
+    return node.is(Kind::Literal) && node.hasText && node.integer == 0;
+}
+
 bool isReadAlike(const Root& root, const Draft& draft, const KernelFacts& facts)
 {
     const auto differs = [](const Atom& atom) {
@@ -142,8 +147,7 @@ Refusable<Tables> findTables(const Draft& draft)
         return draft.moot("the kernel has no array that all threads read alike");
     if (std::optional<Refusal> obstacle = overlapObstacle(draft, facts))
         return *obstacle;
-    if (const NodePtr& stream = draft.site->stream();
-        stream && !(uncast(stream)->is(Kind::Literal) && uncast(stream)->hasText))
+    if (const NodePtr& stream = draft.site->stream(); stream && !isWrittenZero(*uncast(stream)))
         return Refusal{stream->range, "launches on different streams would share one copy of the table"};
     if (const NodePtr use = findUseOfAddress(draft, facts))
         return Refusal{use->range, fmt::format("'{}' may depend on where a table lies", describe(use))};
