@@ -256,9 +256,12 @@ private:
         const bool converts = unwrapped(start)->is(Kind::Cast, "") && !uncast(start)->is(Kind::Literal);
         const NodePtr ahead =
             loop.step == 1 ? build::use(m_lane) : build::binary("*", build::use(m_lane), build::literal(loop.step));
-        const NodePtr first = uncast(start)->is(Kind::Literal) && uncast(start)->text == "0"
-            ? ahead
-            : build::binary("+", build::cast(&wide, converts ? build::cast(counter->type, start) : start), ahead);
+        const NodePtr typedStart = converts ? build::cast(counter->type, start) : start;
+        const bool isFromZero = uncast(start)->is(Kind::Literal) && uncast(start)->text == "0";
+        const NodePtr first = isFromZero ? ahead : build::binary("+", build::cast(&wide, typedStart), ahead);
+        const auto testAt = [&](const NodePtr& value) {
+            return replaceTopDown(test, [&](const NodePtr& node) { return node == counter ? value : nullptr; });
+        };
 
         std::vector<NodePtr> statements;
         std::ranges::transform(loop.sums, std::back_inserter(statements), [&](const VariablePtr& sum) {
@@ -267,14 +270,16 @@ private:
         const bool declares = loop.setter->is(Kind::Declare);
         if (!declares)
             statements.push_back(build::declare(wide.spelling, own, nullptr));
-        const NodePtr header = withChildren(
-            loop.node,
-            {declares ? build::declare(wide.spelling, own, first) : build::assign(build::use(own), first),
-             replaceTopDown(test, [&](const NodePtr& node) { return node == counter ? build::use(own) : nullptr; }),
-             addTo(build::use(own), build::literal(loop.step * m_lanes)),
-             withOpening(loopBody(*loop.node), settingOf(loop.setter, build::use(own)))});
-        statements.push_back(
-            replaceTopDown(statement, [&](const NodePtr& node) { return node == loop.node ? header : nullptr; }));
+        const NodePtr header =
+            withChildren(loop.node,
+                         {declares ? build::declare(wide.spelling, own, first) : build::assign(build::use(own), first),
+                          testAt(build::use(own)), addTo(build::use(own), build::literal(loop.step * m_lanes)),
+                          withOpening(loopBody(*loop.node), settingOf(loop.setter, build::use(own)))});
+        const NodePtr changed =
+            replaceTopDown(statement, [&](const NodePtr& node) { return node == loop.node ? header : nullptr; });
+        // A start such as `size_t(0) - 1` skips the loop, but is negative to the lanes.
+        const bool mayLookNegative = !isFromZero && !counter->type->isSigned && counter->type->bytes == wide.bytes;
+        statements.push_back(mayLookNegative ? build::ifThen(testAt(typedStart), changed) : changed);
         for (const VariablePtr& sum : loop.sums) {
             for (uint32_t distance = m_lanes / 2; distance > 0; distance /= 2) {
                 const NodePtr others = build::call(shuffle.name, sum->type,

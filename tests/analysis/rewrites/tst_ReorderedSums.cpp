@@ -16,6 +16,8 @@ private slots:
         accepts("one lane stores", loop + "s = s - b[k];" + store, "if (lane != 0) return;");
         accepts("range in memory", "float s = 0; for (int k = at[i]; k < at[i + 1]; k += 2) s += b[k];" + store,
                 "(long long)at[i] + lane * 2");
+        accepts("start that may have wrapped",
+                "float s = 0; for (size_t k = count - 1; k < count; k++) s += b[k];" + store, "if (count - 1 < count)");
         accepts("two sums", "float t = 0, u;" + loop + "{ u = b[k]; s += u; t += u * u; } a[i] = s / t;",
                 "t += __shfl_xor_sync");
 
