@@ -51,7 +51,9 @@ void append(const NodePtr& statement, std::vector<NodePtr>& statements)
     const bool hasSeveral = statement->is(Kind::Declarations) && statement->children.size() > 1;
     for (size_t index = 0; hasSeveral && index < statement->children.size(); ++index) {
         const NodePtr& declaration = statement->child(index);
-        if (const std::optional<std::string> type = declaration->variable ? typeOf(*statement, index) : std::nullopt)
+        // An added dimension is printed only in the declaration as it was written.
+        const bool isPlain = declaration->variable && declaration->identity.empty();
+        if (const std::optional<std::string> type = isPlain ? typeOf(*statement, index) : std::nullopt)
             separate.push_back(build::declare(*type, declaration->variable, declaration->child(0)));
     }
     if (!hasSeveral || separate.size() != statement->children.size())

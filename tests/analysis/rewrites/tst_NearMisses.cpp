@@ -1,4 +1,5 @@
 #include "analysis/rewrites/Plan.h"
+#include "analysis/rewrites/Realisation.h"
 #include "tests/support/Fixtures.h"
 
 #include <QTest>
@@ -125,6 +126,22 @@ private slots:
         QCOMPARE(refusalOf(plan, sound), QString());
         const QString refusal = refusalOf(plan, unsound);
         QVERIFY2(refusal.contains(reason), qPrintable(refusal));
+    }
+
+    void mergedBlocksCopyOneDeclaratorOfTwo()
+    {
+        const ProgramPtr program = parse(R"(
+__global__ void kernel(int *out, int n)
+{
+    __shared__ int own, common;
+    if (threadIdx.x == 0) { own = blockIdx.x; common = n; }
+    __syncthreads();
+    out[blockIdx.x * blockDim.x + threadIdx.x] = own + common;
+}
+void run(int *a, int n) { kernel<<<n, n>>>(a, n); })");
+        const Refusable<Draft> draft = applyPlan(*program, program->sites.front(), *parsePlan("merge-blocks"));
+        QVERIFY(draft);
+        QVERIFY(QString::fromStdString(draft->real->body).contains("__shared__ int own[items], common;"));
     }
 
     void constantTablesNeedTheDefaultStream()
