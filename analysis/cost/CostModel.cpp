@@ -23,9 +23,14 @@ LaunchSetting withAddedAxes(const LaunchSetting& original, const Draft& draft)
 {
     LaunchSetting launch = original;
     const Bindings arguments = [&](const NodePtr& node) -> std::optional<Scalar> {
-        if (node->is(Node::Kind::Member) && (node->child(0)->variable == draft.grid || node->child(0)->variable == draft.block)) {
+        if (node->is(Node::Kind::Member)
+            && (node->child(0)->variable == draft.grid || node->child(0)->variable == draft.block)) {
             const Dim3& shape = (node->child(0)->variable == draft.grid ? original.grid : original.block).value;
             return Scalar{.type = node->type, .integer = shape[node->text.front() - 'x']};
+        }
+        for (const auto& [variable, value] : draft.extras.values) {
+            if (node->variable == variable)
+                return evaluate(value, arguments);
         }
         const Argument* argument = original.find(describe(node));
         return argument ? std::optional(argument->value) : std::nullopt;

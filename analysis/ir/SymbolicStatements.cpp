@@ -139,8 +139,8 @@ SymbolicThread::Value SymbolicThread::initialValue(const VariablePtr& variable, 
     if (type.kind == Type::Kind::Reference && initialiser) {
         // A callee cannot change its caller's register, so a constant reference to one is as good as a copy.
         const NodePtr& bound = unwrapped(initialiser);
-        if (variable->storage == Variable::Storage::Parameter && type.element->isConst && bound->is(Kind::Variable) && isTracked(*bound->variable)
-            && bound->type->isArithmetic())
+        if (variable->storage == Variable::Storage::Parameter && type.element->isConst && bound->is(Kind::Variable)
+            && isTracked(*bound->variable) && bound->type->isArithmetic())
             return {.root = {.kind = Root::Kind::Private}, .number = valueOf(initialiser).number};
         return placeOf(initialiser);
     }

@@ -89,7 +89,9 @@ private:
     {
         if (m_isStaged || !m_placement.extentTest || m_draft.itemCount() < minItemsForRolledEdges)
             return;
-        const auto isFull = [](const NodePtr& node) { return node->is(Kind::Pragma, "#pragma unroll") && node->id == 0; };
+        const auto isFull = [](const NodePtr& node) {
+            return node->is(Kind::Pragma, "#pragma unroll") && node->id == 0;
+        };
         const auto isNest = [&](const NodePtr& node) { return isFull(node) && findNode(node->child(0), isFull); };
         const Refusable<Statements> top = topStatementsOf(m_draft.body);
         if (!top || !findNode(m_draft.body, isNest)

@@ -43,9 +43,11 @@ std::vector<std::string> templateGuards(const Draft& draft)
 
 std::vector<Realisation::Definition> launchValuesOf(const Draft& draft)
 {
-    std::vector<Realisation::Definition> values = draft.real->launchValues;
+    std::vector<Realisation::Definition> values;
+    values.reserve(draft.extras.values.size() + draft.real->launchValues.size());
     for (const auto& [variable, value] : draft.extras.values)
         values.push_back({variable, value});
+    std::ranges::copy(draft.real->launchValues, std::back_inserter(values));
     return values;
 }
 

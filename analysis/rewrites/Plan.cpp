@@ -46,11 +46,13 @@ Draft withoutRacingTwins(Draft draft)
 const std::vector<const Rewrite*>& allRewrites()
 {
     static const std::vector<const Rewrite*> rewrites{
-        &specialiseValues, &padSharedArrays, &restrictPointers, &registerAccumulators, &carryValues,
-        &constantTables,   &readOnlyLoads,   &loopToGrid, &unflattenPosition,     &privateAtomics,       &privateFloatAtomics,
-        &splitSums,        &unrollLoops,     &axisOrder,        &coarsenThreads,       &mergeThreads,
-        &mergeBlocks,      &vectorAccesses,  &launchShape,      &stageLoads,           &transposeStores,
-        &interiorPath,     &haloTiles,       &persistentGrid,   &launchBounds,
+        &specialiseValues,  &padSharedArrays, &restrictPointers,    &registerAccumulators,
+        &carryValues,       &constantTables,  &readOnlyLoads,       &loopToGrid,
+        &unflattenPosition, &privateAtomics,  &privateFloatAtomics, &splitSums,
+        &unrollLoops,       &axisOrder,       &coarsenThreads,      &mergeThreads,
+        &mergeBlocks,       &vectorAccesses,  &launchShape,         &stageLoads,
+        &transposeStores,   &interiorPath,    &haloTiles,           &persistentGrid,
+        &launchBounds,
     };
     return rewrites;
 }

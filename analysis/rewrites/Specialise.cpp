@@ -20,6 +20,7 @@ using Kind = Node::Kind;
 
 // Longer loops gain little from a known count, and their sizes tend to change from run to run.
 constexpr int64_t maxValue = 64;
+constexpr int64_t maxMargin = 16;
 
 struct Choice {
     std::map<std::string, int64_t> integers;
@@ -42,10 +43,16 @@ bool mentionsName(const Polynomial& value, const std::string& name)
     return value.mentions([&](const Atom& atom) { return atom.kind == Atom::Kind::Parameter && atom.name == name; });
 }
 
-/// A value that threads compare their position with is the problem's size.
-bool boundsThreads(const KernelFacts& facts, const std::string& name)
+/// A value that threads compare their position with is the problem's size, unless it is a small one beside a large.
+bool boundsThreads(const KernelFacts& facts, const std::string& name, const Evidence& evidence)
 {
+    const auto isGreater = [&](const Atom& atom) {
+        const auto other = evidence.integers.find(atom.name);
+        return other != evidence.integers.end() && other->second > maxValue && evidence.integers.at(name) <= maxMargin;
+    };
     return std::ranges::any_of(facts.guards, [&](const Guard& guard) {
+        if (guard.condition.mentions(isGreater))
+            return false;
         const bool isPositional =
             guard.condition.mentions([](const Atom& atom) { return atom.kind == Atom::Kind::BlockIdx; });
         return isPositional && mentionsName(guard.condition, name) && !guard.condition.mentions([](const Atom& atom) {
@@ -87,7 +94,7 @@ std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
             const std::optional<Field> scalar = scalarNamed(*parameter, name);
             return scalar && canAssign(*parameter, *scalar);
         };
-        if (value < 1 || value > maxValue || boundsThreads(facts, name)
+        if (value < 1 || value > maxValue || boundsThreads(facts, name, draft.evidence)
             || std::ranges::none_of(draft.kernel->parameters, isAssignable))
             continue;
         for (size_t index = 0; index < facts.loops.size(); ++index) {

@@ -92,8 +92,8 @@ private:
         const auto isInTheWay = [&](const NodePtr& node) {
             const bool hidesCounter = node->is(Kind::Declare) && node->variable->name == m_loop.counter->name;
             const bool declaresType = node->is(Kind::Declarations) && node->children.empty();
-            return declaresType || node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return) || node->isLoop()
-                || hidesCounter;
+            return declaresType || node->is(Kind::Break) || node->is(Kind::Continue) || node->is(Kind::Return)
+                || node->isLoop() || hidesCounter;
         };
         const std::optional<CountedLoop> counted = countedLoopOf(*m_loop.node);
         const std::optional<int64_t> span = (m_loop.bound - m_loop.start).constant();

@@ -196,8 +196,9 @@ private:
             if (holds)
                 traits.push_back(m_stage + "::" + word(trait));
         }
-        return fmt::format("__shared__ {}{}<{}, {}, {}, {}> {};", isDependent() ? "typename " : "", memberTemplate("Array"), load.typeSpelling,
-                           shape.slots, shape.pitch - shape.slots, fmt::join(traits, " | "), array);
+        return fmt::format("__shared__ {}{}<{}, {}, {}, {}> {};", isDependent() ? "typename " : "",
+                           memberTemplate("Array"), load.typeSpelling, shape.slots, shape.pitch - shape.slots,
+                           fmt::join(traits, " | "), array);
     }
 
     Draft m_draft;

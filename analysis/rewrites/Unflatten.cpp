@@ -121,30 +121,25 @@ Refusable<Offer> prepare(const Draft& draft)
     return offer;
 }
 
-/// The body with positions on `axes` for the digits, whose radices it first declares.
-NodePtr unflattenedBody(Draft& draft, const std::vector<int>& axes, const PositionDigits& digits, const Sizes& sizes)
+/// The body with positions on `axes` for the digits. `declarations` are those of the radices.
+NodePtr unflattenedBody(const NodePtr& flat, const std::vector<int>& axes, const PositionDigits& digits,
+                        const std::vector<NodePtr>& declarations)
 {
-    std::vector<NodePtr> declarations;
-    std::vector<NodePtr> radices;
-    for (size_t digit = 0; digit < digits.radices.size(); ++digit) {
-        const VariablePtr size = build::variable(draft.freshName(std::string("size") + "XYZ"[axes[digit]]), types::int32());
-        declarations.push_back(build::declare("const int", size, expressionOf(digits.radices[digit], sizes.symbols)));
-        radices.push_back(build::use(size));
-    }
     const auto valueOf = [&](const NodePtr& node) {
         const auto result = digits.results.find(node.get());
         const bool isPosition = positionAxisOf(node) == axes.front();
         if (!isPosition && result == digits.results.end())
             return NodePtr();
-        const DigitRun run = isPosition ? DigitRun{0, radices.size()} : result->second;
+        const DigitRun run = isPosition ? DigitRun{0, declarations.size()} : result->second;
         NodePtr value;
         for (size_t digit = run.last + 1; digit-- > run.first;) {
             const NodePtr own = build::cast(types::int32(), positionOn(axes[digit]));
-            value = value ? binary("+", binary("*", value, radices[digit]), own) : own;
+            value =
+                value ? binary("+", binary("*", value, build::use(declarations[digit]->child(0)->variable)), own) : own;
         }
         return value;
     };
-    const NodePtr body = replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
+    const NodePtr body = replaceTopDown(flat, [&](const NodePtr& node) -> NodePtr {
         const bool converts = node->is(Kind::Cast, "") && node->type->kind == Type::Kind::Integer;
         const NodePtr value = valueOf(converts ? node->child(0) : node);
         if (!value || (converts && node->child(0)->is(Kind::Assign)))
@@ -164,32 +159,41 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
                                                       [](const PositionDigits& one) { return one.radices.size(); });
     const int axis = found.axes.front();
     Sizes sizes{found.symbols};
-    Polynomial layer = 1;
-    for (const Polynomial& radix : digits.radices) {
-        sizes.admit(radix);
-        sizes.conditions.push_back(radix - 1);
-        layer = layer * radix;
+    const auto defineOnHost = [&](const std::string& name, const NodePtr& value) {
+        const VariablePtr variable = build::variable(draft.freshName(name), types::int64());
+        draft.extras.values.push_back({variable, value});
+        return build::use(variable);
+    };
+    std::vector<NodePtr> extents;
+    std::vector<NodePtr> declarations;
+    for (size_t digit = 0; digit < digits.radices.size(); ++digit) {
+        sizes.admit(digits.radices[digit]);
+        const NodePtr value = expressionOf(digits.radices[digit], sizes.symbols);
+        extents.push_back(defineOnHost(std::string("size") + "XYZ"[found.axes[digit]], value));
+        declarations.push_back(
+            build::declare("const int", build::variable(extents.back()->variable->name, types::int32()), value));
     }
     const Polynomial threads = builtinPolynomial("gridDim", axis) * builtinPolynomial("blockDim", axis);
-    sizes.conditions.push_back(Polynomial(largestInt) - threads - layer);
+    const NodePtr count = defineOnHost("positions", expressionOf(threads, sizes.symbols));
+    const NodePtr layer = build::chain("*", extents);
+    const NodePtr roundedUp = binary("-", binary("+", count, layer), literal(1));
+    extents.push_back(defineOnHost(extents.size() == 1 ? "rows" : "layers", quotientOf(roundedUp, layer)));
+
     std::erase_if(sizes.conditions, [](const Polynomial& one) { return one.constant().value_or(-1) >= 0; });
     requireConditions(draft, sizes.conditions, sizes.symbols);
-
-    draft.extras.digits = {{found.axes.begin(), found.axes.begin() + ptrdiff_t(digits.radices.size()) + 1},
-                           expressionOf(threads, sizes.symbols)};
-    draft.body = unflattenedBody(draft, found.axes, digits, sizes);
+    draft.require(binary("<", roundedUp, build::constant("0x7fffffff", largestInt)));
+    draft.body = unflattenedBody(draft.body, found.axes, digits, declarations);
+    draft.extras.digits = {{found.axes.begin(), found.axes.begin() + ptrdiff_t(extents.size())}, count};
     draft.extras.isExtentReplaced[axis] = draft.extras.isExtentReplaced[axis] || !draft.addedExtents[axis];
-    const size_t highest = digits.radices.size();
-    for (size_t digit = 0; digit < highest; ++digit)
-        addLogicalAxis(draft, found.axes[digit], expressionOf(digits.radices[digit], sizes.symbols));
-    addLogicalAxis(draft, found.axes[highest],
-                   quotientOf(expressionOf(threads + layer - 1, sizes.symbols), expressionOf(layer, sizes.symbols)));
+    for (size_t digit = 0; digit < extents.size(); ++digit)
+        addLogicalAxis(draft, found.axes[digit], extents[digit]);
     draft.changes.push_back(fmt::format("the position spread over {} axes", setting));
     return draft;
 }
 
 } // namespace
 
-const Rewrite unflattenPosition{"unflatten", "Turn a flat position into axes", prepare, apply, Rewrite::Role::Structural};
+const Rewrite unflattenPosition{"unflatten", "Turn a flat position into axes", prepare, apply,
+                                Rewrite::Role::Structural};
 
 } // namespace heddle

@@ -58,7 +58,8 @@ NodePtr withOuterPragmas(const Draft& draft, const std::string& directive)
         if (!isLong(loop) || findNode(loopBody(*loop), isLong))
             return nullptr;
         const bool isOuter = findNode(loopBody(*loop), &Node::isLoop) != nullptr;
-        return isOuter && node->is(Kind::For) && node->hasText && node->child(2) ? build::pragma(directive, node) : node;
+        return isOuter && node->is(Kind::For) && node->hasText && node->child(2) ? build::pragma(directive, node)
+                                                                                 : node;
     });
 }
 

@@ -60,9 +60,10 @@ const VariantBuilder::Future& VariantBuilder::futureOf(const Plan& plan)
         return future;
     std::vector<std::string> variableNames;
     std::ranges::transform(m_variables, std::back_inserter(variableNames), &Variable::qualifiedName);
-    return future = m_pool.submit([draft, variableNames, original = m_original, abandoned = m_abandon.get_token()](Compiler& compiler) {
-        return build(compiler, draft, variableNames, original, abandoned);
-    });
+    return future = m_pool.submit(
+               [draft, variableNames, original = m_original, abandoned = m_abandon.get_token()](Compiler& compiler) {
+                   return build(compiler, draft, variableNames, original, abandoned);
+               });
 }
 
 void VariantBuilder::request(const Plan& plan)

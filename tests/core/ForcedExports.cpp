@@ -34,8 +34,9 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
         "accumulator,read-only,unroll=2,axis-order,launch-shape=4",
         "specialise,pad,restrict,accumulator,constant,private-atomics,coarsen,merge-threads",
         "accumulator,loop-to-grid,unroll=fixed,coarsen,stage=8x2,launch-bounds",
+        "accumulator,loop-to-grid,unflatten,coarsen=4x4,vector,stage",
         "accumulator,carry,launch-shape=8,stage",
-        "unroll=fixed,coarsen=2x2,launch-shape=8x4,interior,halo",
+        "unflatten,unroll=fixed,coarsen=2x4,launch-shape=8x4,interior,halo",
         "specialise,coarsen,merge-threads,merge-blocks,vector,transpose-tile,interior,persistent=256",
         "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     // Reordering keeps the bits only where no sum is ever rounded, which such a program says of itself.

@@ -22,11 +22,12 @@ RandomKernel flattened(Dice& dice, const std::string& type, const std::string& w
     });
     const std::string rest = fmt::format(fmt::runtime(coordinates), type) + work;
     // Some launches stop short of the last element, in the middle of a row.
-    return {.body = type + " cell = blockIdx.x * blockDim.x + threadIdx.x;\n"
-                + (dice.chance(50) ? "if (cell >= @nx * @ny) return;\n" + rest : "if (cell < @cells) {\n" + rest + "}\n"),
-            .axisCount = 2,
-            .block = dice.oneOf({"32", "48", "128"}),
-            .grid = dice.oneOf({"(cells + block.x - 1) / block.x", "cells / block.x / 2 + 1"})};
+    return {
+        .body = type + " cell = blockIdx.x * blockDim.x + threadIdx.x;\n"
+            + (dice.chance(50) ? "if (cell >= @nx * @ny) return;\n" + rest : "if (cell < @cells) {\n" + rest + "}\n"),
+        .axisCount = 2,
+        .block = dice.oneOf({"32", "48", "128"}),
+        .grid = dice.oneOf({"(cells + block.x - 1) / block.x", "cells / block.x / 2 + 1"})};
 }
 
 /// `x`, `y` and `cell` for each thread of a guarded launch on one or two axes.

@@ -109,6 +109,23 @@ private slots:
         differs("type between returns", "persistent", "if (i >= n) return; %1 if (in[i] < 0) return; out[i] = REACH;",
                 "", "enum { REACH = 2 };", "no longer reach");
 
+        differs("type declared in a staged loop", "stage",
+                "int s = 0; for (int j = 0; j < m; j++) { %1 s += in[i * REACH + j]; } out[i] = s;", "",
+                "enum { REACH = 100 };", "no counted innermost loop");
+        differs("reference to a counter", "carry",
+                "int j = 1; const int %1c = j; for (j = 1; j < m; j++) out[i * m + j] += out[i * m + j + c - 2];", "",
+                "&", "no loop loads");
+        differs("library call that walks an array", "restrict", "out[i] = %1;", "fabsf(in[i])",
+                "normf(4, (const float *)in + i)", "may touch any memory");
+
+        differs("thread's own index beside its position", "unflatten", "out[i] = in[i / n] + %1;", "i", "threadIdx.x",
+                "apart from the thread's position");
+        differs("dividend that is not the position", "unflatten", "out[i] = in[(%1) / n];", "i", "i + 1",
+                "does not divide");
+        differs("divisor from memory", "unflatten", "out[i] = i / %1;", "(n / 2 + 1)", "in[0]", "does not divide");
+        differs("divisor that changes", "unflatten", "for (int k = 1; k < m; k++) out[i] += i % %1;", "n", "k",
+                "does not divide");
+
         differs("vector from a shared array", "merge-blocks",
                 "__shared__ __align__(16) int s[66]; s[threadIdx.x] = in[i]; __syncthreads(); out[i] = %1;", "s[3]",
                 "((int4 *)s)->w + ((int4 *)s)[1].x", "may not be aligned");
