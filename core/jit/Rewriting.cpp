@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <limits>
 
 namespace heddle {
 
@@ -56,13 +57,28 @@ Plan legalPartOf(const Plan& wanted, VariantBuilder& builder, bool mayReorder, c
     return plan;
 }
 
+/// The best neighbour of the plan in which a thread does at most half as much; empty if there is none.
+Plan withFewerItems(PlanSpace& space, Drafts& drafts, const Plan& plan)
+{
+    PredictedPlan best{{}, std::numeric_limits<double>::infinity()};
+    for (const std::vector<PredictedPlan>& list : space.neighbours(plan)) {
+        for (const PredictedPlan& one : list) {
+            if (one.ms < best.ms && 2 * drafts.of(one.plan)->itemCount() <= drafts.of(plan)->itemCount())
+                best = one;
+        }
+    }
+    return best.plan;
+}
+
 /// The first of the predicted winners whose legal part still gains, and spills no more than the original.
 Choice predictedChoice(PlanSpace& space, VariantBuilder& builder, const std::stop_token& stop, const Refuse& refuse)
 {
     const auto spillsOf = [&](const Plan& plan) { return builder.await(plan)->binary->report.spillBytes; };
     for (const PredictedPlan& winner : predictedWinners(space, [&] { return stop.stop_requested(); })) {
-        const Plan plan = legalPartOf(winner.plan, builder, true, refuse);
-        if (isClearlyPredictedToGain(space, plan) && spillsOf(plan) <= spillsOf({}))
+        Plan plan = legalPartOf(winner.plan, builder, true, refuse);
+        while (!plan.empty() && spillsOf(plan) > spillsOf({}))
+            plan = legalPartOf(withFewerItems(space, builder.drafts(), plan), builder, true, refuse);
+        if (isClearlyPredictedToGain(space, plan))
             return {plan, space.predicted(Plan()).ms / space.predicted(plan).ms};
     }
     return {};
