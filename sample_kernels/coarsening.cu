@@ -11,8 +11,8 @@
 
 #define CHARGES 4096
 
-// The potential at points along a line, from charges that lie beside it.
-__global__ void potential(const float* positions, const float* charges, float* potentials, int n)
+// The potential at points along a line, from charges that lie beside it. `gaps` holds their squared distances from it.
+__global__ void potential(const float* positions, const float* gaps, const float* charges, float* potentials, int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
@@ -22,7 +22,7 @@ __global__ void potential(const float* positions, const float* charges, float* p
     float sum = 0.0f;
     for (int k = 0; k < CHARGES; k++) {
         float distance = positions[k] - x; // expect: missed-reuse
-        sum += charges[k] * rsqrtf(distance * distance + 0.01f);
+        sum += charges[k] * rsqrtf(distance * distance + gaps[k]);
     }
     potentials[i] = sum;
 }
@@ -31,23 +31,29 @@ int main(int argc, char** argv)
 {
     const int n = argc > 1 ? atoi(argv[1]) : 1 << 20;
     std::vector<float> positions(CHARGES);
+    std::vector<float> gaps(CHARGES);
     std::vector<float> charges(CHARGES);
     std::vector<float> potentials(n);
     for (size_t i = 0; i < positions.size(); i++)
         positions[i] = float(i * 37 % 251) / 251;
+    for (size_t i = 0; i < gaps.size(); i++)
+        gaps[i] = float(i % 13 + 1) / 100;
     for (size_t i = 0; i < charges.size(); i++)
         charges[i] = float(i % 7) - 2.5f;
 
     float* devicePositions;
     cudaMalloc(&devicePositions, positions.size() * sizeof(float));
     cudaMemcpy(devicePositions, positions.data(), positions.size() * sizeof(float), cudaMemcpyHostToDevice);
+    float* deviceGaps;
+    cudaMalloc(&deviceGaps, gaps.size() * sizeof(float));
+    cudaMemcpy(deviceGaps, gaps.data(), gaps.size() * sizeof(float), cudaMemcpyHostToDevice);
     float* deviceCharges;
     cudaMalloc(&deviceCharges, charges.size() * sizeof(float));
     cudaMemcpy(deviceCharges, charges.data(), charges.size() * sizeof(float), cudaMemcpyHostToDevice);
     float* devicePotentials;
     cudaMalloc(&devicePotentials, potentials.size() * sizeof(float));
 
-    potential<<<(n + 255) / 256, 256>>>(devicePositions, deviceCharges, devicePotentials, n);
+    potential<<<(n + 255) / 256, 256>>>(devicePositions, deviceGaps, deviceCharges, devicePotentials, n);
 
     cudaMemcpy(potentials.data(), devicePotentials, potentials.size() * sizeof(float), cudaMemcpyDeviceToHost);
     if (cudaError_t error = cudaGetLastError()) {
@@ -60,6 +66,7 @@ int main(int argc, char** argv)
     printf("checksum %.17g\n", checksum);
 
     cudaFree(devicePositions);
+    cudaFree(deviceGaps);
     cudaFree(deviceCharges);
     cudaFree(devicePotentials);
     return 0;

@@ -5,6 +5,7 @@
 #include "core/lessons/Lesson.h"
 #include "core/report/SavedReport.h"
 
+#include <QFileInfo>
 #include <fmt/format.h>
 
 namespace heddle {
@@ -70,11 +71,23 @@ Status checkOutputs(const Invocation& invocation)
     return Done{};
 }
 
+Status saveReport(const Invocation& invocation, Project project, const TuneReport& report)
+{
+    // A lesson's recording is handed around with it, and need not tell where it was made.
+    const QFileInfo source(QString::fromStdString(project.path));
+    const bool isLesson = invocation.project.path.ends_with(lessonSuffix);
+    project.path = (isLesson ? source.fileName() : source.absoluteFilePath()).toStdString();
+    return writeAtomically(invocation.value("report"), encodeReport(newReport(std::move(project), report)));
+}
+
 int run(const Invocation& invocation)
 {
     Result<TuneOptions> options = readOptions(invocation);
     if (!options)
         return misuse(options.error().message);
+    if (invocation.project.path.ends_with(lessonSuffix)
+        && (invocation.options.isSet("edit") || invocation.options.isSet("only")))
+        return misuse("a lesson says itself what is measured, so it takes neither --edit nor --only");
     const bool exports = invocation.options.isSet("o");
     if (const Status writable = checkOutputs(invocation); !writable)
         return fail(writable.error().message);
@@ -101,9 +114,7 @@ int run(const Invocation& invocation)
         !written)
         return fail(written.error().message);
     const bool saves = invocation.options.isSet("report");
-    if (const Status written =
-            saves ? writeAtomically(invocation.value("report"), encodeReport(newReport(project, *report))) : Done{};
-        !written)
+    if (const Status written = saves ? saveReport(invocation, project, *report) : Done{}; !written)
         return fail(written.error().message);
     if (report->finalCheck == FinalCheck::Failed)
         return fail(report->finalCheckDetail);

@@ -44,6 +44,7 @@ private slots:
                   QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(smallProgram)));
         writeFile(m_folder.filePath("mac.cu"), QByteArray(smallProgram).replace('\n', '\r'));
         writeFile(m_folder.filePath("huge.cu"), QByteArray((16 << 20) + 1, ' '));
+        writeFile(m_folder.filePath("a.lesson"), "heddle-lesson: 1\n");
         QVERIFY(QDir(m_folder.path()).mkdir("folder.cu"));
         for (const QString& path : programsIn("tests/programs/faults"))
             QVERIFY(QFile::copy(path, m_folder.filePath(QFileInfo(path).fileName())));
@@ -65,7 +66,9 @@ private slots:
         QTest::newRow("tune a.cu --budget soon") << 2 << "--budget takes a positive number of seconds, not 'soon'";
         QTest::newRow("tune a.cu --kernel-timeout -1") << 2 << "--kernel-timeout takes a positive number";
         QTest::newRow("tune a.cu --only unroll,magic") << 2 << "there is no rewrite 'magic'";
+        QTest::newRow("tune a.lesson --only unroll") << 2 << "takes neither --edit nor --only";
 
+        QTest::newRow("tune a.lesson") << 1 << "a.lesson: it lacks 'title:'";
         QTest::newRow("analyze absent.cu") << 1 << "absent.cu: cannot be read: No such file";
         QTest::newRow("analyze folder.cu") << 1 << "folder.cu: cannot be read";
         QTest::newRow("rewrite binary.cu -o out.cu") << 1 << "binary.cu: holds zero bytes";

@@ -62,10 +62,20 @@ private slots:
         QVERIFY2(contentsOf(exported) != source, qPrintable(driver.bannerText()));
         QCOMPARE(contentsOf(exported), driver.editor()->source());
         QCOMPARE(contentsOf(path), source);
+
+        driver.press(Qt::Key_F7);
+        QVERIFY2(driver.waitUntilIdle(120'000), qPrintable(driver.labelText("activity")));
         const QString saved = driver.naming("gemm.heddle", [&] { driver.press(Qt::CTRL | Qt::SHIFT | Qt::Key_E); });
-        QVERIFY(readReport(saved.toStdString()));
+        const Result<SavedReport> report = readReport(saved.toStdString());
+        QVERIFY2(report, qPrintable(driver.bannerText()));
+        if (!keptFolder().isEmpty())
+            QVERIFY(writeAtomically((keptFolder() + "/gemm.heddle").toStdString(), contentsOf(saved)));
+        QCOMPARE(report->tune.finalCheck, FinalCheck::Same);
+        QVERIFY2(report->profile, qPrintable(driver.bannerText()));
+        QCOMPARE(report->profile->sites.at(0).variants.back().plan, report->tune.sites.at(0).plan);
 
         // The picture shows the original with its findings, over the results.
+        driver.showPane(ui::Docks::Results);
         driver.editor()->setFocus();
         driver.press(Qt::CTRL | Qt::Key_Z);
         QCOMPARE(driver.editor()->source(), source);
@@ -75,11 +85,13 @@ private slots:
     }
 
 private:
+    static QString keptFolder() { return qEnvironmentVariable("HEDDLE_KEEP"); }
+
     static void saveScreenshot(WindowDriver& driver)
     {
         QTest::qWait(200);
-        if (const QString path = qEnvironmentVariable("HEDDLE_SCREENSHOT"); !path.isEmpty())
-            QVERIFY(driver.window.grab().save(path));
+        if (!keptFolder().isEmpty())
+            QVERIFY(driver.window.grab().save(keptFolder() + "/window.png"));
     }
 };
 
