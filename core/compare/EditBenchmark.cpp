@@ -24,7 +24,7 @@ struct Entrant {
     ProgramBuild build;
     VariantResult result;
     std::vector<double> elapsedMs;
-    std::optional<ProgramRun> firstRun;
+    std::optional<ProgramRun> lastRun;
 
     Error about(const Error& error) const { return {fmt::format("The {} failed: {}", name, error.message)}; }
 };
@@ -49,7 +49,7 @@ TuneReport reportOf(const Entrant& original, const Entrant& edit, const RunCompa
                     .tunedMs = kept.result.medianMs(),
                     .variants = {original.result, edit.result},
                     .notes = {"Each sample is the time in kernels of one whole run."}};
-    for (const LaunchGroup& group : original.firstRun->capture.groups)
+    for (const LaunchGroup& group : original.lastRun->capture.groups)
         site.launches += group.launches;
     return {.sites = {site},
             .exportText = kept.result.kernelText,
@@ -118,12 +118,11 @@ Result<TuneReport> benchmarkEditOn(const std::string& device, const Project& pro
                 return stop.stop_requested() ? cancelled : one->about(ran.error());
             one->result.samplesMs.push_back(ran->kernelMs());
             one->elapsedMs.push_back(ran->elapsedMs);
-            if (round == 0)
-                one->firstRun = *ran;
+            one->lastRun = *ran;
         }
-        if (round == 0)
-            comparison =
-                inWordsOfAnEdit(compareRuns(*original.firstRun, *edit.firstRun, [&] { return run(original); }));
+        // An edit with a race may be right once.
+        if (round == 0 || comparison.check == FinalCheck::Same)
+            comparison = inWordsOfAnEdit(compareRuns(*original.lastRun, *edit.lastRun, [&] { return run(original); }));
         if (comparison.check == FinalCheck::Failed) {
             edit.result.verdict = Verdict::Wrong;
             edit.result.detail = comparison.detail;

@@ -42,6 +42,19 @@ private slots:
         QCOMPARE(variant.samplesMs.size(), isRight ? 3U : 1U);
     }
 
+    void checksEveryRun()
+    {
+        const QTemporaryDir folder;
+        const Project project{.path = "program.cu",
+                              .text = "#include <cstdio>\nint main() { putchar('x'); }\n",
+                              .nvccFlags = "-x c++",
+                              .workingFolder = folder.path().toStdString()};
+        const std::string rightOnce = replacedAll(project.text, "'x'", R"(fopen("ran", "wx") ? 'x' : 'y')");
+        const Result<TuneReport> report = benchmarkEditOn("none", project, rightOnce, {}, {}, {});
+        QVERIFY2(report, report ? "" : report.error().message.c_str());
+        QVERIFY(report->sites.at(0).variants.at(1).verdict == Verdict::Wrong);
+    }
+
     void saysWhichProgramFailed()
     {
         const Project project{.path = "program.cu", .text = "int main() {}\n", .nvccFlags = "-x c++"};
