@@ -89,6 +89,18 @@ void MainWindow::closeEvent(QCloseEvent* event)
     m_bench.preferences->setValue("geometry", saveGeometry());
 }
 
+// To Qt, a dock behind another's tab is visible, and only lies outside the window.
+bool MainWindow::focusNextPrevChild(bool isNext)
+{
+    QSet<QWidget*> passed;
+    while (QMainWindow::focusNextPrevChild(isNext)) {
+        if (!m_bench.docks->hides(focusWidget()) || passed.contains(focusWidget()))
+            return true;
+        passed << focusWidget();
+    }
+    return false;
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     if (std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile))

@@ -28,13 +28,18 @@ const Item* closestOf(const std::vector<Item>& items, const auto& scoreOf)
     return best != items.end() && scoreOf(*best) > 0 ? &*best : nullptr;
 }
 
-Result<Preview> previewOf(const Rewritten& rewritten)
+Result<Preview> previewOf(const Rewritten& rewritten, bool isAsked)
 {
-    if (rewritten.applied.empty())
-        return Error{"No rewrite is predicted to gain. Only a measurement can find one."};
+    std::string refusals;
+    for (const Diagnostic& refusal : isAsked ? rewritten.refusals : std::vector<Diagnostic>())
+        refusals += fmt::format(" Line {}: {}.", refusal.range.line(), refusal.message);
+    if (rewritten.applied.empty()) {
+        return Error{isAsked ? "No rewrite applies." + refusals
+                             : "No rewrite is predicted to gain. Only a measurement can find one."};
+    }
     std::vector<std::string> plans;
     std::ranges::transform(rewritten.applied, std::back_inserter(plans), &Rewritten::Applied::plan);
-    return Preview{fmt::format("{}", fmt::join(plans, "; ")), rewritten.text};
+    return Preview{fmt::format("{}", fmt::join(plans, "; ")), rewritten.text, refusals};
 }
 
 } // namespace
@@ -47,12 +52,16 @@ Result<Preview> previewRewrite(const Analysis& analysis, const RunSetup& setup, 
         return toolchain.error();
     const Device& device = analysis.input.device;
     CompilePool pool(*toolchain, setup.project, targetArchitectureOf(setup.project, device.architecture), stop);
-    if (!site)
-        return previewOf(rewriteProgram(analysis.program, std::nullopt, pool, device, setup.tuning.mayReorder, stop));
 
-    Result<Plan> steps = parsePlan(plan);
+    Result<Plan> steps = plan.empty() ? Plan() : parsePlan(plan);
     if (!steps)
         return steps.error();
+    if (!site) {
+        const std::optional<Plan> asked = plan.empty() ? std::nullopt : std::optional(*steps);
+        return previewOf(rewriteProgram(analysis.program, asked, pool, device, setup.tuning.mayReorder, stop),
+                         asked.has_value());
+    }
+
     const Draft original(*analysis.program, *site);
     // The model may advise a setting that the rewrite does not have.
     for (Step& step : *steps) {

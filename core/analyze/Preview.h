@@ -8,13 +8,14 @@ namespace heddle {
 struct Preview {
     std::string plan; ///< with its settings
     std::string text;
+    std::string refusals; ///< of steps that were asked for, each a sentence after a space
     /// The one kernel that changes, before and after, under one name. Empty where several do, or only a launch.
     std::string originalKernel;
     std::string rewrittenKernel;
 };
 
-/// What `heddle rewrite` would write: `plan` at one launch site, or with no site, the predicted plan at each.
-/// It compiles, to check the rounding, and needs no GPU.
+/// What `heddle rewrite` would write: `plan` at one launch site, or with no site, at each. An empty plan stands for the
+/// predicted one. It compiles, to check the rounding, and needs no GPU.
 Result<Preview> previewRewrite(const Analysis& analysis, const RunSetup& setup, const LaunchSite* site,
                                const std::string& plan, const std::stop_token& stop);
 

@@ -2,10 +2,13 @@
 #include "tests/support/Fixtures.h"
 #include "tests/ui/ScriptedGpu.h"
 #include "tests/ui/WindowDriver.h"
+#include "ui/plots/TimingPlot.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QProcess>
+#include <QTabWidget>
+#include <QTableView>
 #include <QTest>
 #include <QThread>
 #include <algorithm>
@@ -95,6 +98,18 @@ void script(ScriptedGpu& gpu, const std::string& source)
     gpu.result->exportText = "// tuned\n" + source;
 }
 
+/// Opens the diffs of a few variants, and then types, which has the source analysed again.
+void fidget(WindowDriver& driver)
+{
+    auto* plot = driver.find<ui::TimingPlot>();
+    for (int count = 0; count < 10; ++count) {
+        QTest::mouseClick(plot, Qt::LeftButton, {}, plot->dotPosition(plot->dotCount() * count / 10));
+        QTest::qWait(200);
+    }
+    driver.press(Qt::ALT | Qt::Key_0);
+    driver.typeAtStart("// mine\n");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -114,12 +129,25 @@ int main(int argc, char** argv)
     WindowDriver driver(gpu.calls());
     if (!driver.openAndWait(path))
         qFatal("%s", qPrintable(driver.bannerText()));
-    application.longestMs = 0;
-    driver.click("benchmark");
-    if (!driver.waitUntilIdle() || driver.dotCount() != variantCount + 1)
-        qFatal("the search did not show all its variants");
-    QTest::qWait(100);
-    fmt::print("longest event in a search of {} variants: {:.1f} ms ({}; limit {})\n", variantCount,
-               application.longestMs, application.longestName, eventLimitMs);
-    return startMs <= startLimitMs && application.longestMs <= eventLimitMs ? 0 : 1;
+    bool isQuick = startMs <= startLimitMs;
+    const std::array<std::pair<const char*, std::function<void()>>, 4> views{
+        {{"timings", [] { }},
+         {"timings, clicking and typing", [&] { fidget(driver); }},
+         {"block shapes", [&] { driver.find<QTabWidget>("resultPlots")->setCurrentIndex(1); }},
+         {"roofline", [&] { driver.window.bench().docks->reveal(ui::Docks::Roofline); }}}};
+    for (const auto& [name, watch] : views) {
+        application.longestMs = 0;
+        driver.click("benchmark");
+        QTest::qWait(1000);
+        watch();
+        const bool hasEnded = driver.waitUntilIdle();
+        driver.showPane(ui::Docks::Results);
+        if (!hasEnded || driver.find<QTableView>("variants")->model()->rowCount() <= variantCount)
+            qFatal("the search did not show all its variants");
+        QTest::qWait(100);
+        fmt::print("longest event in a search of {} variants, {}: {:.1f} ms ({}; limit {})\n", variantCount, name,
+                   application.longestMs, application.longestName, eventLimitMs);
+        isQuick = isQuick && application.longestMs <= eventLimitMs;
+    }
+    return isQuick ? 0 : 1;
 }

@@ -82,9 +82,13 @@ ui::GpuCalls ScriptedGpu::calls()
             .samplesMs = {4},
             .measured = {.globalLoadSectorsPerRequest = 4.25, .dramBytes = 2e9, .singleFlops = 1e9, .doubleFlops = 0},
             .predicted = {.globalLoadSectorsPerRequest = 4}};
+        std::vector profiles{original};
+        if (!profiledPlan.empty())
+            profiles.emplace_back(original).plan = profiledPlan;
         return Result<ProfileReport>(ProfileReport{.device = "Test GPU",
                                                    .ceilings = {5e13, 2e13, 2e12},
-                                                   .sites = {{.kernel = "twice", .line = 7, .variants = {original}}}});
+                                                   .sites = {{.kernel = "twice", .line = 7, .variants = profiles},
+                                                             {.kernel = "other", .line = 9, .variants = profiles}}});
     };
     return {[] { return std::vector<Requirement>(); }, search, compare, count};
 }

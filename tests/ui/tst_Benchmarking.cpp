@@ -3,6 +3,7 @@
 #include "tests/support/Fixtures.h"
 #include "ui/plots/ShapeHeatMap.h"
 #include "ui/plots/TimingPlot.h"
+#include "ui/state/Measurements.h"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -209,6 +210,53 @@ private slots:
         QVERIFY(m_driver->labelText("rooflineCaption").contains("all measured on Test GPU"));
     }
 
+    void callsOnlyASitesOwnPlanTuned()
+    {
+        QVERIFY(benchmark());
+        m_driver->press(Qt::Key_F7);
+        QVERIFY(m_driver->waitUntilIdle());
+        const std::vector<SiteProfile>& sites = results().report().profile->sites;
+        QCOMPARE(sites.at(0).variants.size(), 2U);
+        QCOMPARE(sites.at(1).variants.size(), 1U);
+    }
+
+    void keepsCountersApartFromTimingsOfOtherArguments()
+    {
+        QVERIFY(benchmark());
+        const auto fill = [&](QWidget* dialog) {
+            WindowDriver::typeInto(dialog->findChild<QLineEdit*>("programArguments"), "64");
+            m_driver->click("acceptSetup");
+        };
+        WindowDriver::handling(fill, [&] { m_driver->press(Qt::CTRL | Qt::Key_R); });
+        m_driver->press(Qt::Key_F7);
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(results().report().project.programArguments, std::vector<std::string>{"64"});
+        QVERIFY(results().report().tune.sites.empty());
+    }
+
+    void saysWhenResultsAreOfAnEarlierText()
+    {
+        QVERIFY(benchmark());
+        m_driver->typeAtStart(" ");
+        QTRY_VERIFY(m_driver->labelText("summary").startsWith("The text has changed since"));
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(m_driver->editor()->source(), tunedDoublingSource);
+        QTRY_VERIFY(m_driver->labelText("summary").startsWith("Time in kernels"));
+    }
+
+    void keepsEarlierResultsWhenAMeasurementCannotBegin()
+    {
+        QVERIFY(benchmark());
+        m_tuner->variants.clear();
+        m_tuner->result = Error{"it does not build"};
+        m_driver->press(Qt::Key_F5);
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->bannerText(), "it does not build");
+        QVERIFY(m_driver->labelText("summary").contains("These are the earlier results."));
+        QCOMPARE(m_driver->dotCount(), 4);
+        QVERIFY(m_driver->isEnabled("export"));
+    }
+
     void cancelsAndRunsAgain()
     {
         m_tuner->mayFinish = false;
@@ -298,6 +346,7 @@ private:
         return !m_driver->window.isIdle() && m_driver->waitUntilIdle();
     }
 
+    const Results& results() const { return *m_driver->window.bench().measurements->results(); }
     QTableView* variants() const { return m_driver->find<QTableView>("variants"); }
 
     std::optional<ScriptedGpu> m_tuner;

@@ -175,6 +175,46 @@ private slots:
         QCOMPARE(m_driver->editor()->source(), "// mine\n// theirs\n");
     }
 
+    void keepsTheTextOfARemovedFile()
+    {
+        const QString path = m_driver->writeFile(kernel);
+        QVERIFY(m_driver->window.openFile(path));
+        QVERIFY(QFile::remove(path));
+        QTRY_VERIFY(m_driver->bannerText().contains("was removed"));
+        WindowDriver::answering(QMessageBox::Save, [&] { m_driver->press(Qt::CTRL | Qt::Key_W); });
+        QVERIFY(QFile::exists(path));
+        QCOMPARE(contentsOf(path), kernel);
+        QCOMPARE(m_driver->bannerText(), "");
+    }
+
+    void leavesTheMenusKeysToThem()
+    {
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(kernel)));
+        const QStringList editing{"undo", "redo", "cut", "copy", "paste", "selectAll"};
+        QStringList taken;
+        for (const QAction* action : m_driver->window.findChildren<QAction*>()) {
+            if (action->shortcut().isEmpty() || editing.contains(action->objectName()))
+                continue;
+            const QKeyCombination keys = action->shortcut()[0];
+            QKeyEvent claim(QEvent::ShortcutOverride, keys.key(), keys.keyboardModifiers());
+            claim.ignore();
+            QCoreApplication::sendEvent(m_driver->editor(), &claim);
+            if (claim.isAccepted())
+                taken << action->shortcut().toString();
+        }
+        QCOMPARE(taken.join(' '), "");
+    }
+
+    void undoesOnlyWhatCanBeSeen()
+    {
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(kernel)));
+        m_driver->typeAtStart(" ");
+        m_driver->press(Qt::ALT | Qt::Key_Home);
+        QVERIFY(!m_driver->editor()->isVisible());
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QVERIFY(m_driver->editor()->isVisible());
+    }
+
     void recoversUnsavedTextAfterACrash()
     {
         const QString path = m_driver->writeFile("// caf\xE9\r\n");

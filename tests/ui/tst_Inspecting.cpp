@@ -85,6 +85,16 @@ private slots:
         QCOMPARE(laneOne(), "Lane 1 threadIdx (1 1 0): element 4097 at byte 16388");
     }
 
+    void tabsOnlyToWhatCanBeSeen()
+    {
+        m_driver->showPane(Docks::Warp);
+        for (int count = 0; count < 12 && m_driver->window.focusWidget() != m_driver->editor(); ++count) {
+            m_driver->press(Qt::Key_Tab);
+            const QWidget* focus = m_driver->window.focusWidget();
+            QVERIFY2(!focus->visibleRegion().isEmpty(), qPrintable(focus->objectName()));
+        }
+    }
+
     void exploresOccupancyByDragging()
     {
         m_driver->showPane(Docks::Occupancy);
@@ -131,6 +141,31 @@ private slots:
 
         m_driver->click("apply");
         QVERIFY(m_driver->editor()->isVisible() && m_driver->editor()->text().contains("blurColumns_tuned"));
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(m_driver->editor()->source(), m_source);
+    }
+
+    void previewsAPlanOfTheUsersOwn()
+    {
+        const auto preview = [&](const QString& plan) {
+            const auto type = [&](QWidget* dialog) {
+                WindowDriver::typeInto(dialog->findChild<QLineEdit*>(), plan);
+                QTest::keyClick(dialog, Qt::Key_Return);
+            };
+            QVERIFY(m_driver->waitUntilIdle());
+            WindowDriver::handling(type, [&] { m_driver->press(Qt::CTRL | Qt::SHIFT | Qt::Key_P); });
+            QVERIFY(m_driver->waitUntilIdle());
+        };
+        preview("magic");
+        QVERIFY(m_driver->bannerText().contains("no rewrite 'magic'"));
+
+        preview("unroll=4, pad");
+        const QString summary = m_driver->labelText("diffSummary");
+        QVERIFY2(summary.startsWith("unroll=4. Not measured.") && summary.contains("pad is not applied"),
+                 qPrintable(summary));
+        QCOMPARE(m_driver->bannerText(), "");
+        m_driver->click("apply");
+        QVERIFY(m_driver->editor()->text().contains("#pragma unroll 4"));
         m_driver->press(Qt::CTRL | Qt::Key_Z);
         QCOMPARE(m_driver->editor()->source(), m_source);
     }

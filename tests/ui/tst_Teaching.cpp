@@ -92,6 +92,20 @@ private slots:
         QVERIFY(textOf(driver).startsWith("Measured here, on Test GPU"));
     }
 
+    void offersTheLessonsTextInPlaceOfEdits()
+    {
+        WindowDriver driver;
+        driver.click("lesson 3-occupancy");
+        driver.typeAtStart("// mine\n");
+        driver.click("lessonNext");
+        driver.click("lessonNext");
+        QVERIFY(driver.editor()->text().startsWith("// mine"));
+        QVERIFY(driver.bannerText().contains("keeps your edits"));
+        driver.click("bannerAction");
+        QVERIFY(driver.editor()->text().contains("MAX_WINDOW 64"));
+        QCOMPARE(driver.bannerText(), "");
+    }
+
 private:
     static QString textOf(const WindowDriver& driver) { return driver.find<QTextBrowser>("lessonText")->toPlainText(); }
 

@@ -6,6 +6,7 @@
 #include "ui/editor/RemarkOverlay.h"
 #include "ui/editor/SourceEditor.h"
 #include "ui/state/Measurements.h"
+#include "ui/widgets/Banner.h"
 #include "ui/widgets/Theme.h"
 #include "ui/window/Docks.h"
 #include "ui/window/EditorArea.h"
@@ -33,7 +34,6 @@ Classroom::Classroom(const Workbench& bench)
 {
     connect(m_pane, &LessonPane::stepRequested, this, &Classroom::goTo);
     connect(m_pane, &LessonPane::measureRequested, this, &Classroom::measure);
-    connect(bench.measurements, &Measurements::timingStarted, this, [this] { m_showsRecording = false; });
     connect(bench.measurements, &Measurements::resultsChanged, this, &Classroom::showMeasurement);
     connect(bench.measurements->runner(), &GpuRunner::stateChanged, this, &Classroom::showMeasurement);
     connect(bench.area, &EditorArea::currentChanged, this, &Classroom::endLesson);
@@ -69,7 +69,7 @@ Status Classroom::startLesson(const QString& path)
     setActive(true);
     m_lesson = std::move(*lesson);
     m_document = document;
-    m_showsRecording = false;
+    m_recordedAt.clear();
     m_pane->setLesson(m_lesson);
     goTo(Lesson::Predict);
     return Done{};
@@ -93,9 +93,9 @@ void Classroom::goTo(int step)
     showText();
 
     Results* results = m_document->results();
-    if (m_step == Lesson::Measure && !results->site() && !m_bench.measurements->runner()->isBusy()) {
+    if (m_step == Lesson::Measure && !results->isComplete() && !m_bench.measurements->runner()->isBusy()) {
         Result<SavedReport> recording = readRecording(m_lesson);
-        m_showsRecording = bool(recording);
+        m_recordedAt = recording ? recording->measuredAt : "";
         if (recording)
             results->complete(std::move(*recording));
         else
@@ -110,9 +110,20 @@ void Classroom::showText()
 {
     SourceEditor* editor = m_document->editor();
     const bool isChanged = m_step >= Lesson::Change;
+    const std::string& wanted = isChanged ? m_lesson.changedSource : m_lesson.source;
+    const QString notice = tr("The editor keeps your edits, in place of this step's text.");
+    Banner* banner = m_bench.area->banner();
+    banner->withdraw(notice);
     if (editor->source() == (isChanged ? m_lesson.source : m_lesson.changedSource)) {
-        editor->replaceSource(isChanged ? m_lesson.changedSource : m_lesson.source);
+        editor->replaceSource(wanted);
         m_document->markUnmodified();
+    } else if (editor->source() != wanted) {
+        banner->showNotice(notice);
+        banner->offer(tr("Use the Lesson's"), m_document, [this, document = m_document, wanted] {
+            document->editor()->replaceSource(wanted);
+            document->markUnmodified();
+            goTo(m_step);
+        });
     }
     m_document->overlay()->setMuted(m_step == Lesson::Predict);
     m_document->overlay()->markChangesSince(m_lesson.source);
@@ -140,7 +151,7 @@ void Classroom::showMeasurement()
         const QString outcome = report.tune.finalCheck == FinalCheck::Failed
             ? tr("the results differ")
             : formatGain(report.tune.originalKernelMs / report.tune.tunedKernelMs);
-        note = (m_showsRecording ? tr("Recorded on %1: %2") : tr("Measured here, on %1: %2"))
+        note = (report.measuredAt == m_recordedAt ? tr("Recorded on %1: %2") : tr("Measured here, on %1: %2"))
                    .arg(fromSource(report.device()), outcome);
     }
     m_pane->setMeasurement(note, obstacle.isEmpty());

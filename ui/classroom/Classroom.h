@@ -40,7 +40,7 @@ private:
     Lesson m_lesson;
     Lesson::Step m_step = Lesson::Predict;
     QPointer<Document> m_document; ///< null unless a lesson runs
-    bool m_showsRecording = false;
+    std::string m_recordedAt; ///< tells the recording from a measurement made here
 };
 
 } // namespace heddle::ui

@@ -45,7 +45,10 @@ LessonPane::LessonPane()
     connect(m_text->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
             [this](const QSizeF& size) { m_text->setMaximumHeight(int(size.height()) + 4); });
     connect(m_steps, &QTabBar::currentChanged, this, &LessonPane::stepRequested);
-    connect(m_measure, &QPushButton::clicked, this, &LessonPane::measureRequested);
+    connect(m_measure, &QPushButton::clicked, this, [this] {
+        setFocus();
+        emit measureRequested();
+    });
     // A presenter's remote sends the page keys.
     for (const auto& [button, step, keys] : {std::tuple{m_back, -1, QList<QKeySequence>{Qt::Key_Left, Qt::Key_PageUp}},
                                              {m_next, 1, {Qt::Key_Right, Qt::Key_PageDown}}}) {

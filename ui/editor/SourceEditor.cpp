@@ -3,6 +3,7 @@
 #include "CudaLexer.h"
 #include "ui/widgets/Theme.h"
 
+#include <Qsci/qscicommandset.h>
 #include <algorithm>
 
 namespace heddle::ui {
@@ -40,6 +41,8 @@ SourceEditor::SourceEditor(QWidget* parent)
     setMarginLineNumbers(LineNumberMargin, true);
     setMarginWidth(SeverityMargin, 0);
     SendScintilla(SCI_SETMARGINLEFT, 0UL, 6L);
+    // Alt+Home leads to the start page.
+    standardCommands()->find(QsciCommand::HomeDisplay)->setKey(0);
     connect(this, &QsciScintilla::linesChanged, this, &SourceEditor::fitLineNumbers);
     Theme::follow(this, [this, cuda] {
         cuda->restyle();

@@ -1,5 +1,7 @@
 #include "Remark.h"
 
+#include "analysis/plans/UsableRewrites.h"
+#include "analysis/rewrites/Plan.h"
 #include "core/analyze/Recommendation.h"
 #include "core/report/AnalysisWords.h"
 
@@ -120,6 +122,24 @@ QString Remark::explanation() const
     if (!remedy.isEmpty())
         lines << (kind == Kind::Advice ? remedy : QObject::tr("Remedy: %1").arg(remedy));
     return lines.join('\n');
+}
+
+Result<Remark> remarkOfPlan(const std::string& plan, bool mayReorder)
+{
+    const Result<Plan> steps = parsePlan(plan);
+    if (!steps)
+        return steps.error();
+    Remark remark{.kind = Kind::Rewrite,
+                  .key = "plan " + fromSource(plan),
+                  .title = QObject::tr("Your plan"),
+                  .text = fromSource(plan).replace(',', ", "),
+                  .plan = plan};
+    for (const Step& step : *steps) {
+        if (!checkReordering(*step.rewrite, mayReorder))
+            return Error{std::string(step.rewrite->id) + " reorders arithmetic, which the run set-up does not allow."};
+        remark.tuneOptions.onlyRewrites.emplace_back(step.rewrite->id);
+    }
+    return remark;
 }
 
 QList<Remark> remarksOf(const Analysis& analysis, bool mayReorder)

@@ -53,4 +53,7 @@ struct Remark {
 /// what stays, and the refusals.
 QList<Remark> remarksOf(const Analysis& analysis, bool mayReorder);
 
+/// A plan of the user's own, for every launch.
+Result<Remark> remarkOfPlan(const std::string& plan, bool mayReorder);
+
 } // namespace heddle::ui

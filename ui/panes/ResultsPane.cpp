@@ -111,7 +111,13 @@ void ResultsPane::refresh()
     const SiteReport* site = results.site();
     m_export->setEnabled(results.hasChange());
     m_export->setVisible(!m_isCompact);
-    m_summary->setText(results.isComplete() && site ? summaryOf(results.report().tune) : results.status());
+    QStringList summary{results.status()};
+    // A lesson says itself what its timings are of.
+    if (m_measurements->areOutdated() && !m_isCompact)
+        summary << tr("The text has changed since this measurement.");
+    if (results.isComplete() && site)
+        summary << summaryOf(results.report().tune);
+    m_summary->setText(summary.join(' ').trimmed());
     if (!site) {
         m_chosenPlan.reset();
         m_timings->draw({}, {}, false);

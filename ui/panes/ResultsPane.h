@@ -30,6 +30,8 @@ public:
 
     /// Only the plots, for large type.
     void setCompact(bool isCompact);
+    /// Of the variant that the user clicked last; empty if there is none.
+    std::string selectedPlan() const { return m_chosenPlan.value_or(""); }
 
 signals:
     void exportRequested();

@@ -52,8 +52,11 @@ SuggestionPane::SuggestionPane(Inspection* inspection, Measurements* measurement
     connect(m_preview, &QPushButton::clicked, this, &SuggestionPane::preview);
     connect(m_explain, &QPushButton::clicked, this,
             [this] { emit helpRequested(m_inspection->selected()->findingId); });
-    connect(m_benchmark, &QPushButton::clicked, this,
-            [this] { m_measurements->tune(m_inspection->selected()->tuneOptions); });
+    connect(m_benchmark, &QPushButton::clicked, this, [this] {
+        // The button is about to be disabled, and would pass the focus to a field that keeps Undo for itself.
+        m_list->setFocus();
+        m_measurements->tune(m_inspection->selected()->tuneOptions);
+    });
     connect(inspection, &Inspection::remarksChanged, this, &SuggestionPane::listRemarks);
     connect(inspection, &Inspection::selectionChanged, this, &SuggestionPane::showSelection);
     connect(inspection, &Inspection::statusChanged, this, &Pane::invalidate);

@@ -40,6 +40,12 @@ Document::Document(RunSetup setup, Origin origin)
     });
     m_settling.callOnTimeout(this, [this] {
         watch();
+        if (const bool isRemoved = !isCopy() && !QFileInfo::exists(path()); isRemoved != m_isRemoved) {
+            m_isRemoved = isRemoved;
+            emit written();
+            if (isRemoved)
+                emit removedFromDisk();
+        }
         if (hasChangedOnDisk())
             emit changedOnDisk();
     });
@@ -81,7 +87,7 @@ void Document::makeOriginal()
 
 bool Document::isModified() const
 {
-    return m_editor->source() != textOnDisk();
+    return m_isRemoved || m_editor->source() != textOnDisk();
 }
 
 bool Document::hasChangedOnDisk() const
@@ -134,6 +140,7 @@ void Document::markUnmodified()
 void Document::setTextOnDisk(std::string text)
 {
     m_setup.project.text = std::move(text);
+    m_isRemoved = false;
     watch();
     emit written();
 }

@@ -41,6 +41,7 @@ public:
     void makeOriginal();
 
     const std::string& textOnDisk() const { return m_setup.project.text; }
+    /// Whether closing it would lose text.
     bool isModified() const;
     bool hasChangedOnDisk() const;
     /// Where these fail, all stays as it was.
@@ -59,8 +60,10 @@ public:
 signals:
     /// The text, the path or the set-up is another, so what was analysed no longer holds.
     void edited();
+    /// What the disk holds is another.
     void written();
     void changedOnDisk();
+    void removedFromDisk();
 
 private:
     void watch();
@@ -72,6 +75,7 @@ private:
     RunSetup m_setup;
     Origin m_origin;
     std::string m_originalText;
+    bool m_isRemoved = false;
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
 };

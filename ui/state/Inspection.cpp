@@ -61,6 +61,7 @@ void Inspection::setDocument(Document* document)
         m_document->overlay()->disconnect(this);
     }
     m_document = document;
+    m_ownPlan.reset();
     m_chosenKey.clear();
     m_kernel = 0;
     m_access = -1;
@@ -145,6 +146,19 @@ void Inspection::choose(const QString& key)
     if (isNew)
         startPreview();
     emit selectionChanged();
+}
+
+Status Inspection::chooseOwnPlan(const std::string& plan)
+{
+    if (!isCurrent())
+        return Error{"A plan needs a source that compiles."};
+    const Result<Remark> remark = remarkOfPlan(plan, m_document->setup().tuning.mayReorder);
+    if (!remark)
+        return remark.error();
+    m_ownPlan = *remark;
+    listRemarks();
+    choose(remark->key);
+    return Done{};
 }
 
 void Inspection::chooseFinding(int step)
@@ -285,6 +299,8 @@ void Inspection::followFocus(const Side& earlier)
 void Inspection::listRemarks()
 {
     m_remarks = m_latest ? m_latest->remarks : QList<Remark>();
+    if (m_ownPlan && isCurrent())
+        m_remarks.insert(std::min<qsizetype>(1, m_remarks.size()), *m_ownPlan);
     if (const AnalysedPtr earlier = analysed(); earlier && !isCurrent()) {
         for (const Remark& remark : earlier->remarks)
             m_remarks.emplace_back(remark).isStale = true;

@@ -39,6 +39,8 @@ public:
     std::optional<Remark> selected() const;
     /// The user's choice: its place is shown, and its preview is made.
     void choose(const QString& key);
+    /// Lists a plan, as `heddle rewrite --apply` takes it, among the remarks, and chooses it.
+    Status chooseOwnPlan(const std::string& plan);
     /// Chooses the next finding in the list, or with a step of -1 the one before.
     void chooseFinding(int step);
 
@@ -82,6 +84,7 @@ private:
     QString m_failure;
 
     QList<Remark> m_remarks;
+    std::optional<Remark> m_ownPlan;
     QString m_chosenKey;
     std::optional<Preview> m_preview;
     AnalysedPtr m_previewAnalysis;

@@ -14,6 +14,24 @@ Result<SavedReport> reportOf(const Project& project, Result<TuneReport> tuned)
     return newReport(project, std::move(*tuned));
 }
 
+bool areRunAlike(const Project& one, const Project& other)
+{
+    return one.compilerFlags == other.compilerFlags && one.nvccFlags == other.nvccFlags
+        && one.programArguments == other.programArguments && one.workingFolder == other.workingFolder;
+}
+
+/// A profile tries one plan at every site. Where the search chose another, it would pass for the tuned kernel.
+void dropForeignPlans(ProfileReport& profile, const TuneReport& tune)
+{
+    for (SiteProfile& site : profile.sites) {
+        std::erase_if(site.variants, [&](const VariantProfile& variant) {
+            return !variant.plan.empty() && std::ranges::none_of(tune.sites, [&](const SiteReport& searched) {
+                return searched.kernel == site.kernel && searched.line == site.line && searched.plan == variant.plan;
+            });
+        });
+    }
+}
+
 } // namespace
 
 Measurements::Measurements(GpuCalls calls, Review review, QObject* parent)
@@ -26,6 +44,7 @@ Measurements::Measurements(GpuCalls calls, Review review, QObject* parent)
         if (m_measured)
             m_measured->results()->add(result);
     });
+    connect(this, &Measurements::resultsChanged, this, [this] { m_wereOutdated = areOutdated(); });
     connect(&m_runner, &GpuRunner::finished, this, &Measurements::takeReport);
     connect(&m_runner, &GpuRunner::failed, this, [this](const QString& message) {
         endWithout(tr("The measurement failed. The source is as it was."));
@@ -40,9 +59,22 @@ Measurements::Measurements(GpuCalls calls, Review review, QObject* parent)
 void Measurements::setDocument(Document* document)
 {
     results()->disconnect(this);
+    disconnect(m_editWatch);
     m_document = document;
+    if (document) {
+        // Panes redraw only for the key that makes the difference.
+        m_editWatch = connect(document, &Document::edited, this, [this] {
+            if (std::exchange(m_wereOutdated, areOutdated()) != areOutdated())
+                emit resultsChanged();
+        });
+    }
     connect(results(), &Results::changed, this, &Measurements::resultsChanged);
     emit resultsChanged();
+}
+
+bool Measurements::areOutdated()
+{
+    return results()->isComplete() && !results()->areOf(m_document->editor()->source());
 }
 
 QString Measurements::obstacle() const
@@ -98,7 +130,7 @@ void Measurements::profile()
     const SavedReport& known = results()->report();
     const SiteReport* site = results()->isComplete() ? results()->site() : nullptr;
     const Result<Plan> plan = site && !site->plan.empty() ? parsePlan(site->plan) : Plan();
-    const bool addsToKnown = results()->isComplete()
+    const bool addsToKnown = results()->isComplete() && areRunAlike(setup.project, known.project)
         && (setup.project.text == known.project.text || (plan && setup.project.text == known.tune.exportText));
 
     SavedReport report = addsToKnown ? known : newReport(setup.project, {});
@@ -112,6 +144,7 @@ void Measurements::profile()
               Result<ProfileReport> counted = m_calls.profile(project, options, observer.progress, stop);
               if (!counted)
                   return counted.error();
+              dropForeignPlans(*counted, report.tune);
               report.profile = std::move(*counted);
               return std::move(report);
           });
@@ -172,7 +205,7 @@ void Measurements::takeReport(const std::shared_ptr<SavedReport>& report)
 void Measurements::endWithout(const QString& status)
 {
     if (m_measured && m_purpose != Purpose::Profile)
-        m_measured->results()->setStatus(status);
+        m_measured->results()->giveUp(status);
 }
 
 } // namespace heddle::ui

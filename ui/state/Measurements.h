@@ -23,6 +23,9 @@ public:
     /// The current document's; empty while none is open.
     Results* results() { return m_document ? m_document->results() : &m_none; }
 
+    /// Whether the editor has gone on to a text that those results are not of.
+    bool areOutdated();
+
     /// Why these cannot start now; empty if they can.
     QString obstacle() const;
     QString editObstacle() const;
@@ -56,6 +59,8 @@ private:
     const Review m_review;
     QPointer<Document> m_document;
     QPointer<Document> m_measured;
+    QMetaObject::Connection m_editWatch;
+    bool m_wereOutdated = false;
     Purpose m_purpose = Purpose::Time;
     Results m_none;
     GpuRunner m_runner;

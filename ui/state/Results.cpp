@@ -1,5 +1,8 @@
 #include "Results.h"
 
+#include "core/compare/EditBenchmark.h"
+#include "core/report/Ranking.h"
+
 #include <algorithm>
 
 namespace heddle::ui {
@@ -20,6 +23,12 @@ bool Results::hasChange() const
     return m_isComplete && !m_report.tune.sites.empty() && m_report.tune.exportText != m_report.project.text;
 }
 
+bool Results::areOf(const std::string& text) const
+{
+    const VariantResult* edit = site() ? findVariant(*site(), std::string(editPlan)) : nullptr;
+    return text == m_report.project.text || text == m_report.tune.exportText || (edit && text == edit->kernelText);
+}
+
 const SiteReport* Results::site() const
 {
     return m_site < m_report.tune.sites.size() ? &m_report.tune.sites[m_site] : nullptr;
@@ -38,6 +47,8 @@ const SiteProfile* Results::profiledSite() const
 
 void Results::begin(const QString& status)
 {
+    if (m_isComplete)
+        m_earlier = std::move(m_report);
     m_report = {};
     m_variantOfPlan.clear();
     m_hasUserChosenSite = m_isComplete = false;
@@ -64,8 +75,19 @@ void Results::setStatus(const QString& status)
     emit changed();
 }
 
+void Results::giveUp(const QString& status)
+{
+    if (!m_earlier || site()) {
+        setStatus(status);
+        return;
+    }
+    complete(std::move(*m_earlier));
+    setStatus(tr("%1 These are the earlier results.").arg(status));
+}
+
 void Results::complete(SavedReport report)
 {
+    m_earlier.reset();
     m_report = std::move(report);
     m_isComplete = true;
     m_pause.stop();

@@ -19,6 +19,8 @@ public:
     bool isComplete() const { return m_isComplete; }
     /// Whether the report has an export that differs from its source.
     bool hasChange() const;
+    /// Whether the report measured this source, or made it.
+    bool areOf(const std::string& text) const;
     /// What became of a measurement that has no report.
     const QString& status() const { return m_status; }
     /// The site being searched, then the costliest, unless the user chose one. Null if there is none.
@@ -30,6 +32,8 @@ public:
     /// Takes constant time: changed() follows a few times a second.
     void add(const VariantResult& result);
     void setStatus(const QString& status);
+    /// Ends without a report. If no variant arrived, the last report comes back.
+    void giveUp(const QString& status);
     void complete(SavedReport report);
     void chooseSite(size_t index);
 
@@ -38,6 +42,7 @@ signals:
 
 private:
     SavedReport m_report;
+    std::optional<SavedReport> m_earlier; ///< until a later one is complete
     std::map<int, std::unordered_map<std::string, size_t>> m_variantOfPlan; ///< by site
     QString m_status;
     size_t m_site = 0;

@@ -16,6 +16,7 @@ public:
     Pane();
 
     void invalidate();
+    bool isShown() const { return m_isShown; }
     void setShown(bool isShown);
     /// Whether what can be seen of it is out of date.
     virtual bool isBusy() const { return m_refresh.isActive(); }

@@ -7,10 +7,12 @@
 #include "Manual.h"
 #include "SetupDialog.h"
 #include "core/lessons/Lesson.h"
+#include "core/report/AnalysisWords.h"
 #include "ui/classroom/Classroom.h"
 #include "ui/editor/FindBar.h"
 #include "ui/editor/RemarkOverlay.h"
 #include "ui/editor/SourceEditor.h"
+#include "ui/panes/ResultsPane.h"
 #include "ui/state/Inspection.h"
 #include "ui/state/Measurements.h"
 #include "ui/state/Preferences.h"
@@ -149,9 +151,15 @@ void Commands::addExportMenu(QMenu* menu)
 
 void Commands::addEditMenu(QMenu* menu)
 {
-    const auto edit = [&](const char* name, const QString& text, QKeySequence::StandardKey keys,
-                          void (QsciScintilla::*slot)()) {
-        add(menu, name, text, keys, [this, slot] { (document()->editor()->*slot)(); }, m_needsDocument);
+    const auto inSource = [&](const char* name, const QString& text, const QKeySequence& keys,
+                              const std::function<void()>& run) {
+        add(
+            menu, name, text, keys,
+            [this, run] {
+                m_bench.area->showSource();
+                run();
+            },
+            m_needsDocument);
     };
     // The clipboard serves whichever widget has the focus.
     const auto forward = [&](const char* name, const QString& text, QKeySequence::StandardKey keys) {
@@ -164,8 +172,8 @@ void Commands::addEditMenu(QMenu* menu)
             },
             m_needsDocument);
     };
-    edit("undo", tr("&Undo"), QKeySequence::Undo, &QsciScintilla::undo);
-    edit("redo", tr("&Redo"), QKeySequence::Redo, &QsciScintilla::redo);
+    inSource("undo", tr("&Undo"), QKeySequence::Undo, [this] { document()->editor()->undo(); });
+    inSource("redo", tr("&Redo"), QKeySequence::Redo, [this] { document()->editor()->redo(); });
     menu->addSeparator();
     forward("cut", tr("Cu&t"), QKeySequence::Cut);
     forward("copy", tr("&Copy"), QKeySequence::Copy);
@@ -173,16 +181,6 @@ void Commands::addEditMenu(QMenu* menu)
     forward("selectAll", tr("Select &All"), QKeySequence::SelectAll);
     menu->addSeparator();
 
-    const auto inSource = [&](const char* name, const QString& text, const QKeySequence& keys,
-                              const std::function<void()>& run) {
-        add(
-            menu, name, text, keys,
-            [this, run] {
-                m_bench.area->showSource();
-                run();
-            },
-            m_needsDocument);
-    };
     FindBar* finder = m_bench.area->findBar();
     inSource("find", tr("&Find…"), QKeySequence::Find, [finder] { finder->open(false); });
     inSource("findAndReplace", tr("R&eplace…"), Qt::CTRL | Qt::Key_H, [finder] { finder->open(true); });
@@ -259,6 +257,10 @@ void Commands::addRunMenu(QMenu* menu)
         });
     menu->addSeparator();
     add(
+        menu, "ownPlan", tr("Preview a P&lan…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, [this] { previewOwnPlan(); },
+        [this] { return m_bench.inspection->isCurrent() ? QString() : tr("It needs a source that compiles."); })
+        ->setWhatsThis(tr("Rewrites of your own choice, or a variant other than the chosen one"));
+    add(
         menu, "setup", tr("&Set-up…"), Qt::CTRL | Qt::Key_R, [this] { editSetup(document(), false); }, m_needsDocument)
         ->setWhatsThis(tr("The program's arguments, flags and working folder, and the search's budget"));
     add(
@@ -310,6 +312,17 @@ void Commands::goToLine()
                                           editor->lines(), 1, &isAccepted);
     if (isAccepted)
         editor->showPosition(editor->positionFromLineIndex(line - 1, 0));
+}
+
+void Commands::previewOwnPlan()
+{
+    const std::string proposal = m_bench.docks->pane<ResultsPane>(Docks::Results)->selectedPlan();
+    QString plan =
+        QInputDialog::getText(m_bench.window, tr("Preview a Plan"),
+                              tr("Rewrites and their settings, such as restrict,unroll=4. Help, Rewrites lists them."),
+                              QLineEdit::Normal, fromSource(proposal));
+    if (!plan.isEmpty() && m_bench.files->report(m_bench.inspection->chooseOwnPlan(plan.remove(' ').toStdString())))
+        m_bench.area->showPreview();
 }
 
 void Commands::refresh()

@@ -42,6 +42,7 @@ private:
     void addClassroomMenu(QMenu* menu);
     void addHelpMenu(QMenu* menu);
     void goToLine();
+    void previewOwnPlan();
     void refresh();
     Document* document() const;
 

@@ -58,6 +58,11 @@ bool Docks::isBusy() const
     return std::ranges::any_of(m_panes, &Pane::isBusy);
 }
 
+bool Docks::hides(const QWidget* widget) const
+{
+    return std::ranges::any_of(m_panes, [&](const Pane* one) { return !one->isShown() && one->isAncestorOf(widget); });
+}
+
 QList<QWidget*> Docks::visibleFigures() const
 {
     QList<QWidget*> figures;

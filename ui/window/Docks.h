@@ -29,6 +29,8 @@ public:
     }
     QString titleOf(Id id) const;
     bool isBusy() const;
+    /// Whether the widget is in a pane that cannot be seen.
+    bool hides(const QWidget* widget) const;
     /// The pictures that can be seen.
     QList<QWidget*> visibleFigures() const;
 

@@ -175,7 +175,7 @@ void EditorArea::fillPreview()
     const std::string text = current()->editor()->source();
     m_diff->setContent(
         {.title = remark->kind == Remark::Kind::AllRewrites ? tr("The plan that is predicted to gain") : remark->title,
-         .summary = preview      ? tr("%1. Not measured.").arg(fromSource(preview->plan))
+         .summary = preview ? tr("%1. Not measured.%2").arg(fromSource(preview->plan), fromSource(preview->refusals))
              : failure.isEmpty() ? tr("Rewriting, and checking the rounding…")
                                  : failure,
          .before = text,

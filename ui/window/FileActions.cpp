@@ -40,7 +40,6 @@ bool FileActions::open(const QString& path)
 {
     const QString absolute = QFileInfo(path).absoluteFilePath();
     const std::string name = absolute.toStdString();
-    m_bench.area->banner()->withdraw(std::exchange(m_lastFailure, {}));
     if (name.ends_with(lessonSuffix))
         return report(m_bench.classroom->startLesson(absolute));
     if (!report(name.ends_with(reportSuffix) ? openReport(absolute) : openSource(absolute)))
@@ -141,6 +140,12 @@ Document* FileActions::add(RunSetup setup, Document::Origin origin, bool waitsFo
     connect(new Recovery(document, m_bench.preferences->recoveryFolder()), &Recovery::failed, m_bench.area->banner(),
             &Banner::showError);
     connect(document, &Document::changedOnDisk, this, [this, document] { noticeChangeOnDisk(document); });
+    connect(document, &Document::removedFromDisk, this, [this, document] {
+        const QString notice = tr("%1 was removed from the disk. Save writes it again.").arg(document->name());
+        Banner* banner = m_bench.area->banner();
+        banner->showNotice(notice);
+        connect(document, &Document::written, banner, [=] { banner->withdraw(notice); }, Qt::SingleShotConnection);
+    });
     m_bench.area->add(document);
     // The first kernel matters more than what stands above it.
     if (const size_t kernel = document->textOnDisk().find("\n__global__"); kernel != std::string::npos)
@@ -228,6 +233,7 @@ void FileActions::noticeChangeOnDisk(Document* document)
 
 bool FileActions::report(const Status& status, const QString& success)
 {
+    m_bench.area->banner()->withdraw(std::exchange(m_lastFailure, {}));
     if (!status)
         m_bench.area->banner()->showError(m_lastFailure = fromSource(status.error().message));
     else if (!success.isEmpty())
