@@ -57,7 +57,7 @@ Result<Header> readHeader(const QString& text)
 
 Status readProgram(Lesson& lesson, const QString& name)
 {
-    static const QRegularExpression spoilers(R"(\A// Lesson:.*\n(//.*\n)*| // expect: .*|\n// args: .*\n)");
+    static const QRegularExpression spoiler(R"(\A// Lesson:.*\n(//.*\n)*)");
     QString path = QFileInfo(QString::fromStdString(lesson.path)).absoluteDir().filePath(name);
     if (!QFileInfo::exists(path) && QDir(samplesFolder()).exists(name))
         path = QDir(samplesFolder()).filePath(name);
@@ -65,7 +65,7 @@ Status readProgram(Lesson& lesson, const QString& name)
     Result<QString> text = readText(lesson.sourcePath);
     if (!text)
         return text.error();
-    lesson.source = text->remove(spoilers).toStdString();
+    lesson.source = withoutTestMarks(text->remove(spoiler).toStdString());
     return Done{};
 }
 
@@ -150,6 +150,13 @@ Status fill(Lesson& lesson, const QString& text)
 std::string Lesson::reportPath() const
 {
     return path.substr(0, path.size() - lessonSuffix.size()).append(reportSuffix);
+}
+
+std::string withoutTestMarks(const std::string& sample)
+{
+    static const QRegularExpression marks(R"( // expect: [^\r\n]*|\n// args: .*\n)");
+    // As Latin-1, all other bytes stay what they are.
+    return QString::fromLatin1(QByteArray::fromStdString(sample)).remove(marks).toLatin1().toStdString();
 }
 
 Result<Lesson> readLesson(const std::string& path)

@@ -35,6 +35,9 @@ struct Lesson {
 
 constexpr std::string_view lessonSuffix = ".lesson";
 
+/// A sample without its `// expect:` and `// args:` comments.
+std::string withoutTestMarks(const std::string& sample);
+
 Result<Lesson> readLesson(const std::string& path);
 /// The paths of a folder's lessons, in the order of their names.
 QStringList lessonsIn(const QString& folder);

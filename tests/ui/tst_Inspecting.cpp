@@ -24,8 +24,9 @@ private slots:
         m_driver.emplace();
         m_driver->click("sample 1-coalescing");
         QVERIFY(m_driver->waitUntilIdle());
-        m_source = contentsOf(checkoutPath("sample_kernels/coalescing.cu"));
-        QCOMPARE(m_driver->editor()->source(), m_source);
+        m_source = m_driver->editor()->source();
+        QVERIFY(m_source.starts_with("// Lesson: coalescing."));
+        QVERIFY(!m_driver->editor()->text().contains("// expect:"));
     }
 
     void cleanupTestCase() { m_driver.reset(); }
@@ -73,7 +74,7 @@ private slots:
     {
         QTest::mouseClick(m_driver->editor()->viewport(), Qt::LeftButton, {},
                           m_driver->pointOf(int(m_source.find("image[(row")) + 2));
-        QTRY_VERIFY(m_driver->find<QComboBox>("access")->currentText().contains("load image["));
+        QTRY_VERIFY(m_driver->find<QComboBox>("access")->currentText().contains("load of image["));
         auto* picture = m_driver->find<WarpPicture>("firstWarpPicture");
         QCOMPARE(picture->caption(), "32 sectors, 12.5% of the bytes used");
         const auto laneOne = [&] {
@@ -83,6 +84,14 @@ private slots:
         QTest::keyClick(m_driver->find<QSpinBox>("warp"), Qt::Key_Up);
         QTest::keyClick(m_driver->find<QSpinBox>("innerLoop"), Qt::Key_Up);
         QCOMPARE(laneOne(), "Lane 1 threadIdx (1 1 0): element 4097 at byte 16388");
+    }
+
+    void drawsTheStoreOfAnAccumulator()
+    {
+        m_driver->clickRow(m_driver->rowOf("Keep 'blurred' in a register"));
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->find<QComboBox>("access")->currentText(), "Line 25: store of blurred[row * width + column]");
+        m_driver->clickRow(m_driver->rowOf(Kind::Warning));
     }
 
     void tabsOnlyToWhatCanBeSeen()
@@ -172,10 +181,11 @@ private slots:
 
     void savesASampleOnlyAsACopy()
     {
+        const std::string sample = contentsOf(checkoutPath("sample_kernels/coalescing.cu"));
         m_driver->typeAtStart("// mine\n");
         const QString path = m_driver->naming("mine.cu", [&] { m_driver->press(Qt::CTRL | Qt::Key_S); });
         QCOMPARE(contentsOf(path), "// mine\n" + m_source);
-        QCOMPARE(contentsOf(checkoutPath("sample_kernels/coalescing.cu")), m_source);
+        QCOMPARE(contentsOf(checkoutPath("sample_kernels/coalescing.cu")), sample);
     }
 
 private:

@@ -1,6 +1,7 @@
 #include "ScriptedGpu.h"
 #include "WindowDriver.h"
 #include "core/lessons/Lesson.h"
+#include "core/project/Installation.h"
 #include "tests/support/Fixtures.h"
 #include "ui/plots/WarpPicture.h"
 
@@ -8,6 +9,7 @@
 #include <QDir>
 #include <QListView>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QTest>
 #include <QTextBrowser>
 
@@ -40,7 +42,7 @@ private slots:
         QVERIFY(!driver.find<QListView>("suggestions")->isVisible());
         const auto* before = driver.find<WarpPicture>("firstWarpPicture");
         const auto* after = driver.find<WarpPicture>("secondWarpPicture");
-        QVERIFY(textOf(driver).contains("How many turns"));
+        QVERIFY(textOf(driver).contains("How many passes"));
         QVERIFY(!before->isVisible());
         QCOMPARE(driver.editor()->markerFindNext(0, ~0U), -1);
         QVERIFY(!driver.editor()->text().contains("TILE + 1"));
@@ -90,6 +92,17 @@ private slots:
         QVERIFY(gpu.project.text.find("MAX_WINDOW 10000") != std::string::npos);
         QVERIFY(gpu.edit.find("MAX_WINDOW 64") != std::string::npos);
         QVERIFY(textOf(driver).startsWith("Measured here, on Test GPU"));
+    }
+
+    void showsEveryQuestionWhole()
+    {
+        WindowDriver driver;
+        for (const QString& path : lessonsIn(lessonsFolder())) {
+            driver.press(Qt::ALT | Qt::Key_Home);
+            driver.click("lesson " + QFileInfo(path).completeBaseName());
+            QTest::qWait(100);
+            QVERIFY2(driver.find<QTextBrowser>("lessonText")->verticalScrollBar()->maximum() == 0, qPrintable(path));
+        }
     }
 
     void offersTheLessonsTextInPlaceOfEdits()

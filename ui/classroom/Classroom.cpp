@@ -133,8 +133,10 @@ void Classroom::showText()
     QTimer::singleShot(0, editor, [editor, focus = m_lesson.focus] {
         const std::string text = editor->source();
         const size_t place = text.find(focus.empty() ? "__global__" : focus);
+        // The answer often depends on a constant above the kernel.
         if (place != std::string::npos)
-            editor->showWithContext(int(place), int(std::min(text.rfind("__global__", place), place)));
+            editor->showWithContext(int(place),
+                                    int(std::min({text.find("#define"), text.rfind("__global__", place), place})));
     });
 }
 

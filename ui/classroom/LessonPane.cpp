@@ -42,8 +42,10 @@ LessonPane::LessonPane()
     setFocusProxy(m_steps);
 
     // The choices stand right under their question.
-    connect(m_text->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            [this](const QSizeF& size) { m_text->setMaximumHeight(int(size.height()) + 4); });
+    // The layout announces its size before a change of font is laid out, so that is waited for.
+    connect(
+        m_text->document()->documentLayout(), &QAbstractTextDocumentLayout::update, this,
+        [this] { m_text->setMaximumHeight(int(m_text->document()->size().height()) + 4); }, Qt::QueuedConnection);
     connect(m_steps, &QTabBar::currentChanged, this, &LessonPane::stepRequested);
     connect(m_measure, &QPushButton::clicked, this, [this] {
         setFocus();

@@ -11,6 +11,18 @@
 
 namespace heddle::ui {
 
+namespace {
+
+/// An atomic's text names its kind already.
+QString wordsFor(const AccessAnalysis& access)
+{
+    const QString text = fromSource(access.text);
+    return access.kind == Access::Kind::Atomic ? text
+                                               : WarpPane::tr("%1 of %2").arg(fromSource(toString(access.kind)), text);
+}
+
+} // namespace
+
 void WarpPane::Stepper::setRange(const QString& name, int64_t count, const QString& meaning) const
 {
     const QSignalBlocker quiet(box);
@@ -88,9 +100,7 @@ void WarpPane::listAccesses()
     const Inspection::Side focus = m_inspection->focus();
     QStringList names;
     for (const AccessAnalysis& access : focus.kernel->accesses) {
-        names << tr("Line %1: %2 %3")
-                     .arg(QString::number(access.range.line()), fromSource(toString(access.kind)),
-                          fromSource(access.text));
+        names << tr("Line %1: %2").arg(QString::number(access.range.line()), wordsFor(access));
     }
     setEntries(m_accesses, names, int(focus.access - focus.kernel->accesses.data()));
 }
@@ -136,9 +146,7 @@ WarpPicture::Content WarpPane::contentOf(const Walk& walk) const
         picture.absence = tr("This version has no such access.");
         return picture;
     }
-    const QString what =
-        tr("%1 %2 of %3")
-            .arg(fromSource(toString(access->space)), fromSource(toString(access->kind)), fromSource(access->text));
+    const QString what = fromSource(toString(access->space)) + ' ' + wordsFor(*access);
     picture.title = name.isEmpty() ? tr("Predicted %1").arg(what) : name + ": " + what;
 
     // The other version may have fewer blocks, warps or iterations.
@@ -159,9 +167,9 @@ WarpPicture::Content WarpPane::contentOf(const Walk& walk) const
     if (access->space == MemorySpace::Local || access->space == MemorySpace::Register)
         picture.absence = tr("Each thread has this array to itself.");
     else if (!request)
-        picture.absence =
-            tr("Data decides these addresses, so they cannot be predicted. The launch makes %1 such requests.")
-                .arg(formatCount(access->requests));
+        picture.absence = tr("These addresses depend on values in memory, so they are not predicted. The launch makes "
+                             "%1 such requests.")
+                              .arg(formatCount(access->requests));
     else
         picture.request = *request;
     picture.space = access->space;

@@ -8,6 +8,7 @@
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QScopeGuard>
 #include <QToolTip>
 #include <algorithm>
 #include <bit>
@@ -147,7 +148,11 @@ void WarpPicture::paintEvent(QPaintEvent*)
     QPainter painter(this);
     painter.fillRect(rect(), theme.paper);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setOpacity(isEnabled() ? 1 : Theme::staleOpacity);
+    // Drawing with less opacity would let the hatching show through the used bytes.
+    const QScopeGuard dim([&] {
+        painter.setOpacity(isEnabled() ? 0 : 1 - Theme::staleOpacity);
+        painter.fillRect(rect(), theme.paper);
+    });
     const QRect text = rect().adjusted(int(margin), 1, -int(margin), -1);
     const auto write = [&](const QString& words, Qt::Alignment where, const QColor& colour, int taken = 0) {
         painter.setPen(colour);
@@ -166,7 +171,8 @@ void WarpPicture::paintEvent(QPaintEvent*)
     painter.setFont(bold);
     const int taken = write(caption(), Qt::AlignLeft | Qt::AlignBottom, theme.ink);
     painter.setFont(font());
-    const QString requests = tr("requests: %1").arg(formatCount(m_content.requests));
+    const QString requests = m_content.requests > 0 ? tr("requests: %1").arg(formatCount(m_content.requests))
+                                                    : tr("requests: optimised away");
     if (m_content.space != MemorySpace::Constant && fontMetrics().horizontalAdvance(requests) < text.width() - taken)
         write(requests, Qt::AlignRight | Qt::AlignBottom, theme.ink, taken);
 

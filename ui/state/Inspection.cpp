@@ -228,7 +228,7 @@ void Inspection::focusAt(int offset)
     const SourceFile& file = m_latest->analysis.program->mainFile();
     const SourceRange caret{&file, offset, offset};
     const int line = caret.line();
-    std::tuple<bool, bool, bool, bool, int> best;
+    std::tuple<bool, bool, bool, bool, int, double> best;
     std::pair target(m_kernel, m_access);
     for (int kernel = 0; kernel < int(kernels.size()); ++kernel) {
         const bool isPresent = kernel == m_kernel;
@@ -237,12 +237,13 @@ void Inspection::focusAt(int offset)
                 std::tie(best, target) = std::pair(score, std::pair(kernel, access));
         };
         if (kernels[kernel].kernel->range.contains(caret))
-            consider(isPresent ? m_access : -1, {false, false, true, isPresent, 0});
+            consider(isPresent ? m_access : -1, {false, false, true, isPresent, 0, 0});
         for (int access = 0; access < int(kernels[kernel].accesses.size()); ++access) {
-            // Of nested accesses, the innermost.
-            const SourceRange& range = kernels[kernel].accesses[access].range;
+            // Of nested accesses, the innermost; of the load and the store of `+=`, the one that is made more often.
+            const AccessAnalysis& one = kernels[kernel].accesses[access];
+            const SourceRange& range = one.range;
             if (range.file == &file && range.line() == line)
-                consider(access, {range.contains(caret), true, true, isPresent, range.begin - range.end});
+                consider(access, {range.contains(caret), true, true, isPresent, range.begin - range.end, one.requests});
         }
     }
     setFocus(target.first, target.second);

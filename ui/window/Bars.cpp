@@ -68,7 +68,7 @@ QLabel* newLine(const QString& objectName, const QString& text = {})
     QLabel* label = newPlainLabel(objectName, nullptr);
     label->setWordWrap(false);
     label->setText(text);
-    label->setContentsMargins(6, 0, 4, 0);
+    label->setContentsMargins(6, 0, 6, 0);
     return label;
 }
 

@@ -50,10 +50,10 @@ bool FileActions::open(const QString& path)
 
 bool FileActions::openSample(const QString& path)
 {
-    Result<std::string> text = readSource(path.toStdString());
+    const Result<std::string> text = readSource(path.toStdString());
     if (!text)
         return report(text.error());
-    openCopy(path.toStdString(), std::move(*text));
+    openCopy(path.toStdString(), withoutTestMarks(*text));
     return true;
 }
 

@@ -2,13 +2,35 @@
 
 #include "core/project/Installation.h"
 #include "ui/widgets/Layouts.h"
+#include "ui/widgets/Theme.h"
 
 #include <QDialog>
 #include <QFileInfo>
 #include <QPushButton>
 #include <QTextBrowser>
+#include <QTextTable>
 
 namespace heddle::ui {
+
+namespace {
+
+/// Qt's own have double lines, and no room around their text.
+void restyleTables(QTextDocument* document)
+{
+    for (QTextFrame* frame : document->rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setBorderCollapse(true);
+            format.setBorderBrush(Theme::current().rule);
+            format.setCellPadding(5);
+            format.setTopMargin(8);
+            format.setBottomMargin(8);
+            table->setFormat(format);
+        }
+    }
+}
+
+} // namespace
 
 void showManual(QWidget* window, const QString& page)
 {
@@ -24,6 +46,7 @@ void showManual(QWidget* window, const QString& page)
         QPushButton* close = newButton("closeManual", QObject::tr("Close"));
         back->setEnabled(false);
         QObject::connect(browser, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
+        QObject::connect(browser, &QTextBrowser::sourceChanged, [browser] { restyleTables(browser->document()); });
         QObject::connect(back, &QPushButton::clicked, browser, &QTextBrowser::backward);
         QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::close);
         filled(dialog, newColumn({{browser, 1}, newRow({back, {}, close})}), 8, 8);
