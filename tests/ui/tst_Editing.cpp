@@ -3,6 +3,7 @@
 #include "ui/editor/RemarkOverlay.h"
 #include "ui/widgets/Theme.h"
 
+#include <QComboBox>
 #include <QDir>
 #include <QDropEvent>
 #include <QListWidget>
@@ -259,6 +260,17 @@ private slots:
         QCOMPARE(second.editor()->lexer()->paper(0), Theme::dark().paper);
         QVERIFY(second.waitUntilIdle());
         QCOMPARE(second.window.bench().docks->visibleFigures().first()->accessibleName(), "Occupancy");
+    }
+
+    void ignoresAChoiceAmongAnEarlierFilesAccesses()
+    {
+        QVERIFY(m_driver->openAndWait(m_driver->writeFile("__global__ void copy(int* x) { x[0] = x[1] + x[2]; }")));
+        auto* accesses = m_driver->find<QComboBox>("access");
+        QVERIFY(accesses->count() > 1);
+        accesses->setCurrentIndex(0);
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile("int b;\n", "other.cu")));
+        QTest::keyClick(accesses, Qt::Key_Down);
+        QTRY_VERIFY(!accesses->isVisible());
     }
 
     void dropsTheAnalysisOfAnEarlierFile()

@@ -52,7 +52,9 @@ WarpPane::WarpPane(Inspection* inspection)
     connect(inspection, &Inspection::focusChanged, this, &Pane::invalidate);
     connect(m_accesses, &QComboBox::activated, this, [this](int access) {
         const Inspection::Side focus = m_inspection->focus();
-        m_inspection->setFocus(int(focus.kernel - focus.analysed->analysis.kernels.data()), access);
+        // The list is renewed only in a later event.
+        if (focus.kernel)
+            m_inspection->setFocus(int(focus.kernel - focus.analysed->analysis.kernels.data()), access);
     });
 }
 
@@ -167,7 +169,7 @@ WarpPicture::Content WarpPane::contentOf(const Walk& walk) const
     if (access->space == MemorySpace::Local || access->space == MemorySpace::Register)
         picture.absence = tr("Each thread has this array to itself.");
     else if (!request)
-        picture.absence = tr("These addresses depend on values in memory, so they are not predicted. The launch makes "
+        picture.absence = tr("These addresses depend on data, or on code that is not followed. The launch makes "
                              "%1 such requests.")
                               .arg(formatCount(access->requests));
     else
