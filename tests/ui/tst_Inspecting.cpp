@@ -24,8 +24,9 @@ private slots:
         m_driver.emplace();
         m_driver->click("sample 1-coalescing");
         QVERIFY(m_driver->waitUntilIdle());
-        m_source = contentsOf(checkoutPath("sample_kernels/coalescing.cu"));
-        QCOMPARE(m_driver->editor()->source(), m_source);
+        m_source = m_driver->editor()->source();
+        QVERIFY(m_source.starts_with("// Lesson: coalescing."));
+        QVERIFY(!m_driver->editor()->text().contains("// expect:"));
     }
 
     void cleanupTestCase() { m_driver.reset(); }
@@ -73,7 +74,7 @@ private slots:
     {
         QTest::mouseClick(m_driver->editor()->viewport(), Qt::LeftButton, {},
                           m_driver->pointOf(int(m_source.find("image[(row")) + 2));
-        QTRY_VERIFY(m_driver->find<QComboBox>("access")->currentText().contains("load image["));
+        QTRY_VERIFY(m_driver->find<QComboBox>("access")->currentText().contains("load of image["));
         auto* picture = m_driver->find<WarpPicture>("firstWarpPicture");
         QCOMPARE(picture->caption(), "32 sectors, 12.5% of the bytes used");
         const auto laneOne = [&] {
@@ -83,6 +84,24 @@ private slots:
         QTest::keyClick(m_driver->find<QSpinBox>("warp"), Qt::Key_Up);
         QTest::keyClick(m_driver->find<QSpinBox>("innerLoop"), Qt::Key_Up);
         QCOMPARE(laneOne(), "Lane 1 threadIdx (1 1 0): element 4097 at byte 16388");
+    }
+
+    void drawsTheStoreOfAnAccumulator()
+    {
+        m_driver->clickRow(m_driver->rowOf("Keep 'blurred' in a register"));
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->find<QComboBox>("access")->currentText(), "Line 25: store of blurred[row * width + column]");
+        m_driver->clickRow(m_driver->rowOf(Kind::Warning));
+    }
+
+    void tabsOnlyToWhatCanBeSeen()
+    {
+        m_driver->showPane(Docks::Warp);
+        for (int count = 0; count < 12 && m_driver->window.focusWidget() != m_driver->editor(); ++count) {
+            m_driver->press(Qt::Key_Tab);
+            const QWidget* focus = m_driver->window.focusWidget();
+            QVERIFY2(!focus->visibleRegion().isEmpty(), qPrintable(focus->objectName()));
+        }
     }
 
     void exploresOccupancyByDragging()
@@ -135,12 +154,38 @@ private slots:
         QCOMPARE(m_driver->editor()->source(), m_source);
     }
 
+    void previewsAPlanOfTheUsersOwn()
+    {
+        const auto preview = [&](const QString& plan) {
+            const auto type = [&](QWidget* dialog) {
+                WindowDriver::typeInto(dialog->findChild<QLineEdit*>(), plan);
+                QTest::keyClick(dialog, Qt::Key_Return);
+            };
+            QVERIFY(m_driver->waitUntilIdle());
+            WindowDriver::handling(type, [&] { m_driver->press(Qt::CTRL | Qt::SHIFT | Qt::Key_P); });
+            QVERIFY(m_driver->waitUntilIdle());
+        };
+        preview("magic");
+        QVERIFY(m_driver->bannerText().contains("no rewrite 'magic'"));
+
+        preview("unroll=4, pad");
+        const QString summary = m_driver->labelText("diffSummary");
+        QVERIFY2(summary.startsWith("unroll=4. Not measured.") && summary.contains("pad is not applied"),
+                 qPrintable(summary));
+        QCOMPARE(m_driver->bannerText(), "");
+        m_driver->click("apply");
+        QVERIFY(m_driver->editor()->text().contains("#pragma unroll 4"));
+        m_driver->press(Qt::CTRL | Qt::Key_Z);
+        QCOMPARE(m_driver->editor()->source(), m_source);
+    }
+
     void savesASampleOnlyAsACopy()
     {
+        const std::string sample = contentsOf(checkoutPath("sample_kernels/coalescing.cu"));
         m_driver->typeAtStart("// mine\n");
         const QString path = m_driver->naming("mine.cu", [&] { m_driver->press(Qt::CTRL | Qt::Key_S); });
         QCOMPARE(contentsOf(path), "// mine\n" + m_source);
-        QCOMPARE(contentsOf(checkoutPath("sample_kernels/coalescing.cu")), m_source);
+        QCOMPARE(contentsOf(checkoutPath("sample_kernels/coalescing.cu")), sample);
     }
 
 private:
