@@ -76,7 +76,7 @@ Refusable<Draft> apply(Draft draft, const std::string& /*setting*/)
 {
     const Windows found = windowsOf(draft);
     requireNoOverlap(draft, draft.facts());
-    requireConditions(draft, draft.facts(), found.conditions, found.symbols);
+    requireConditions(draft, found.conditions, found.symbols);
     draft.mapping = mappingOf(draft);
     draft.halos = found.windows;
     draft.changes.emplace_back("neighbours read from a shared tile");

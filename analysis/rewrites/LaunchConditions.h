@@ -30,10 +30,5 @@ NodePtr realExpressionOf(const Polynomial& value, const LaunchSymbols& symbols);
 /// The launcher's tests that all the conditions hold.
 std::vector<NodePtr> testsOf(const Conditions& conditions, const LaunchSymbols& symbols);
 void requireConditions(Draft& draft, const Conditions& conditions, const LaunchSymbols& symbols);
-inline void requireConditions(Draft& draft, const KernelFacts& /*facts*/, const Conditions& conditions,
-                              const LaunchSymbols& symbols)
-{
-    requireConditions(draft, conditions, symbols);
-}
 
 } // namespace heddle
