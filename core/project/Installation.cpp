@@ -8,7 +8,9 @@ namespace {
 
 QString sharedFolder(const char* name)
 {
-    return QDir::cleanPath(QFileInfo("/proc/self/exe").canonicalFilePath() + "/../../share/" + name);
+    // Once an upgrade has replaced the program, the link leads nowhere.
+    static const QString program = QFileInfo("/proc/self/exe").canonicalFilePath();
+    return QDir::cleanPath(program + "/../../share/" + name);
 }
 
 } // namespace

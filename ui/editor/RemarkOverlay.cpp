@@ -58,7 +58,6 @@ RemarkOverlay::RemarkOverlay(SourceEditor* editor)
     editor->setIndicatorDrawUnder(true, selectionIndicator);
     editor->markerDefine(QsciScintilla::Background, changeMarker);
     editor->setAnnotationDisplay(QsciScintilla::AnnotationBoxed);
-    editor->setMarginWidth(SourceEditor::SeverityMargin, glyphPixels + 6);
     editor->setMarginSensitivity(SourceEditor::SeverityMargin, true);
     editor->setMarginType(SourceEditor::TextMargin, QsciScintilla::TextMarginRightJustified);
     editor->viewport()->installEventFilter(this);
@@ -128,9 +127,15 @@ void RemarkOverlay::setMuted(bool isMuted)
 void RemarkOverlay::restyle()
 {
     const Theme& theme = Theme::current();
+    // Scintilla would centre a glyph by its size in device pixels.
+    const qreal ratio = m_editor->devicePixelRatioF();
+    m_editor->SendScintilla(Sci::SCI_RGBAIMAGESETSCALE, qRound(100 * ratio));
+    m_editor->setMarginWidth(SourceEditor::SeverityMargin, qRound((glyphPixels + 6) * Theme::scale()));
     for (const Remark::Kind kind : findingKinds) {
         const bool isDimmed = m_isDimmed && kind != Remark::Kind::CompileError;
-        m_editor->markerDefine(glyphOf(kind, m_editor->devicePixelRatioF(), isDimmed), markerOf(kind));
+        QImage glyph = glyphOf(kind, ratio * Theme::scale(), isDimmed).toImage();
+        glyph.setDevicePixelRatio(ratio);
+        m_editor->markerDefine(glyph, markerOf(kind));
         m_editor->setIndicatorForegroundColor(isDimmed ? theme.dimInk : colourOf(kind), indicatorOf(kind));
     }
     m_editor->setMarkerBackgroundColor(theme.tint(theme.accent), changeMarker);

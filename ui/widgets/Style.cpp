@@ -48,8 +48,11 @@ void Style::drawComplexControl(ComplexControl control, const QStyleOptionComplex
                                const QWidget* widget) const
 {
     QProxyStyle::drawComplexControl(control, option, painter, widget);
-    if (control == CC_SpinBox)
-        outlineField(*option, painter);
+    if (control != CC_SpinBox)
+        return;
+    QStyleOption frame = *static_cast<const QStyleOption*>(option);
+    frame.rect.adjust(0, 1, 0, -1);
+    outlineField(frame, painter);
 }
 
 } // namespace heddle::ui
