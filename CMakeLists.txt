@@ -1,9 +1,15 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(Heddle VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Heddle needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is "
+        "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Set CXX to choose another compiler.")
+endif()
+
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 find_program(CCACHE ccache)
@@ -15,6 +21,8 @@ endif()
 
 # Designated initialisers leave members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# GPU hosts often have an older C++ library, and so do the programs that the capture library is loaded into.
+add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
 include_directories(${PROJECT_SOURCE_DIR})
 
 # The build tree has the layout of an install tree, so that programs find each other in one way.

@@ -46,7 +46,7 @@ bool hasKnownTrips(const Draft& draft, const Loop& loop)
         if (atom.kind != Atom::Kind::Parameter)
             return atom.kind != Atom::Kind::Constant && atom.kind != Atom::Kind::Operation;
         const std::string_view parameter = wordsIn(atom.name).front();
-        return std::ranges::count(draft.assignedParameters, parameter, &Variable::name) == 0;
+        return !std::ranges::contains(draft.assignedParameters, parameter, &Variable::name);
     };
     return !loop.comparison.empty() && !(loop.bound - loop.start).mentions(isOpen) && !loop.step.mentions(isOpen);
 }

@@ -52,7 +52,7 @@ Layout layoutOf(const Draft& draft, const LaunchSetting& launch)
     if (draft.mapping) {
         std::vector<int> axes = draft.mapping->axes;
         for (int unused = 0; unused < 3; ++unused) {
-            if (std::ranges::count(axes, unused) == 0)
+            if (!std::ranges::contains(axes, unused))
                 axes.push_back(unused);
         }
         std::ranges::copy(axes, layout.axes.begin());

@@ -65,7 +65,7 @@ void addTransposedStores(Costing& costing)
     for (size_t index = 0; index < costing.accesses().size(); ++index) {
         const AccessAnalysis& access = costing.accesses()[index];
         const int id = costing.logical.factsOf(access).node->id;
-        if (std::ranges::count(costing.draft.transposedStores, id, &TransposedStore::id) == 0)
+        if (!std::ranges::contains(costing.draft.transposedStores, id, &TransposedStore::id))
             continue;
         const double requests = costing.workload.demands[index].requests;
         const double lines = std::max(1.0, lanesPerWarp / double(layout.block[1] * layout.items[1]));

@@ -49,7 +49,7 @@ std::vector<CXCursor> fieldsOf(CXType record)
 
 bool hasChild(CXCursor cursor, CXCursorKind kind)
 {
-    return std::ranges::count(childrenOf(cursor), kind, &CXCursor::kind) > 0;
+    return std::ranges::contains(childrenOf(cursor), kind, &CXCursor::kind);
 }
 
 bool isFunction(CXCursor cursor)

@@ -13,7 +13,7 @@ bool startsWithAny(std::string_view text, std::initializer_list<std::string_view
 
 bool containsAny(std::string_view text, std::initializer_list<std::string_view> parts)
 {
-    return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(parts, [&](std::string_view part) { return text.contains(part); });
 }
 
 } // namespace

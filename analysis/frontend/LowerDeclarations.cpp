@@ -115,9 +115,8 @@ void Lowering::noteUnusedTemplates()
     for (const Outline::Declaration& declaration : m_program.outline.declarations) {
         const std::string_view head = declaration.range.text().substr(0, declaration.range.text().find('{'));
         const std::string& name = declaration.names.front();
-        if (head.starts_with("template") && head.find("__global__") != std::string_view::npos
-            && declaration.range.text().ends_with('}')
-            && std::ranges::count(m_program.kernels, name, &Function::name) == 0)
+        if (head.starts_with("template") && head.contains("__global__") && declaration.range.text().ends_with('}')
+            && !std::ranges::contains(m_program.kernels, name, &Function::name))
             m_program.notes.push_back(
                 {declaration.range, "'" + name + "' is a template that this file never launches"});
     }

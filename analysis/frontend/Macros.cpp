@@ -60,7 +60,7 @@ Macros::Macros(const Program& program, const std::vector<std::string>& flags)
         if (!flags[index].starts_with("-D"))
             continue;
         std::string text = flags[index] == "-D" && index + 1 < flags.size() ? flags[index + 1] : flags[index].substr(2);
-        if (text.find('=') == std::string::npos)
+        if (!text.contains('='))
             text += "=1";
         text[text.find('=')] = ' ';
         if (isName(text))
@@ -185,7 +185,7 @@ bool Macros::isConstantExpression(const MacroDefinition& definition, int depth) 
 {
     const std::vector<std::string_view>& body = definition.body;
     const auto isAmong = [](std::string_view token, std::string_view signs) {
-        return token.size() == 1 && signs.find(token) != std::string_view::npos;
+        return token.size() == 1 && signs.contains(token);
     };
     const auto isOperand = [&](std::string_view token) {
         return isLiteral(token)
@@ -204,7 +204,7 @@ bool Macros::isConstantExpression(const MacroDefinition& definition, int depth) 
 bool Macros::isNamedConstant(std::string_view name) const
 {
     for (const Outline::Declaration& declaration : m_outline.declarations) {
-        if (std::ranges::count(declaration.names, name) == 0)
+        if (!std::ranges::contains(declaration.names, name))
             continue;
         const std::string_view text = declaration.range.text();
         const std::vector<std::string_view> head = tokensIn(text.substr(0, text.find_first_of("={")));

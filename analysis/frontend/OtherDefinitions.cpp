@@ -51,7 +51,7 @@ bool isSpecialisation(const Outline::Declaration& declaration, std::string_view 
 SourceRange otherDefinitionOfClass(std::string_view name, const Macros& macros)
 {
     for (const SourceRange& branch : macros.optionalBranches()) {
-        if (branch.text().find(name) != std::string_view::npos && definesClass(tokensIn(branch.text()), name))
+        if (branch.text().contains(name) && definesClass(tokensIn(branch.text()), name))
             return branch;
     }
     return {};
@@ -65,7 +65,7 @@ SourceRange otherDefinitionOf(const Function& function, const Macros& macros)
     }
     const std::string_view name = wordsIn(function.name).front();
     for (const SourceRange& branch : macros.optionalBranches()) {
-        if (branch.text().find(name) != std::string_view::npos && definesFunction(tokensIn(branch.text()), name))
+        if (branch.text().contains(name) && definesFunction(tokensIn(branch.text()), name))
             return branch;
     }
     return {};

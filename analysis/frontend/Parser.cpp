@@ -56,7 +56,7 @@ int addPreamble(std::string& text)
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(byteOrderMark))
         text.replace(0, byteOrderMark.size(), byteOrderMark.size(), ' ');
-    if (text[skipTrivia(text, 0)] == '#' && text.find("include") != std::string::npos)
+    if (text[skipTrivia(text, 0)] == '#' && text.contains("include"))
         return 0;
     text.insert(0, preamble);
     return int(preamble.size());

@@ -100,12 +100,12 @@ private:
             declaration.isFoundWithoutName = declaration.names.front().starts_with("operator");
         } else if (cursor.kind == CXCursor_VarDecl) {
             const CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-            const bool isLibraryObject = toString(clang_getTypeSpelling(type)).find("std::") != std::string::npos;
+            const bool isLibraryObject = toString(clang_getTypeSpelling(type)).contains("std::");
             declaration.isForDevice =
                 hasDeviceAttribute(cursor) || (clang_isConstQualifiedType(type) && !isLibraryObject);
         } else if (cursor.kind == CXCursor_UsingDirective) {
             declaration.isFoundWithoutName = true;
-            declaration.isForDevice = range.text().find("chrono") == std::string_view::npos;
+            declaration.isForDevice = !range.text().contains("chrono");
         }
         readMembers(cursor, declaration);
         m_program.outline.declarations.push_back(std::move(declaration));
@@ -126,7 +126,7 @@ private:
     {
         const SourceRange range = m_sources.rangeOf(cursor);
         const std::string_view head = range.text().substr(0, range.text().find('('));
-        return hasDeviceAttribute(cursor) || head.find("constexpr") != std::string_view::npos;
+        return hasDeviceAttribute(cursor) || head.contains("constexpr");
     }
 
     void readMembers(CXCursor cursor, Outline::Declaration& declaration)

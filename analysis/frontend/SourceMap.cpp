@@ -88,7 +88,7 @@ std::string SourceMap::literalAt(CXCursor cursor)
     for (size_t at = offset; text && at < size; ++at) {
         const char* exponents = number.starts_with("0x") || number.starts_with("0X") ? "pP" : "eE";
         const bool isExponentSign = (text[at] == '+' || text[at] == '-') && !number.empty()
-            && std::string_view(exponents).find(number.back()) != std::string_view::npos;
+            && std::string_view(exponents).contains(number.back());
         if (!isIdentifierCharacter(text[at]) && text[at] != '.' && text[at] != '\'' && !isExponentSign)
             break;
         number += text[at];

@@ -28,7 +28,7 @@ bool isNeededDeviceHeader(std::string_view header, const std::set<std::string_vi
     if (header.starts_with("cuda/"))
         return words.contains("cuda");
     return std::ranges::any_of(marks, [&](const auto& mark) {
-        const auto shows = [&](std::string_view word) { return word.find(mark.second) != std::string_view::npos; };
+        const auto shows = [&](std::string_view word) { return word.contains(mark.second); };
         return header.starts_with(mark.first) && std::ranges::any_of(words, shows);
     });
 }

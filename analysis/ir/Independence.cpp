@@ -29,7 +29,7 @@ std::vector<Polynomial> stridesIn(const Ranges& ranges, const Polynomial& distan
         const size_t varying =
             std::erase_if(factor.atoms, [&](const AtomPtr& atom) { return !ranges.isInvariant(Polynomial(atom)); });
         const Polynomial stride = termOf(factor, std::abs(coefficient));
-        if (varying > 0 && std::ranges::count(strides, stride) == 0)
+        if (varying > 0 && !std::ranges::contains(strides, stride))
             strides.push_back(stride);
     }
     return strides;

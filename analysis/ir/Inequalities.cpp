@@ -55,7 +55,7 @@ bool isSwallowed(const Polynomial& added, const Polynomial& subtracted)
                return std::ranges::any_of(subtracted.terms(), [&](const auto& product) {
                    const std::vector<AtomPtr>& factors = product.first.atoms;
                    return factors.size() > 1
-                       && std::ranges::count(factors, term.first.atoms.front()->name, &Atom::name) > 0;
+                       && std::ranges::contains(factors, term.first.atoms.front()->name, &Atom::name);
                });
            });
 }
@@ -126,7 +126,7 @@ Proof both(Proof one, const Proof& other)
     if (!one || !other)
         return std::nullopt;
     for (const Polynomial& condition : *other) {
-        if (std::ranges::count(*one, condition) == 0)
+        if (!std::ranges::contains(*one, condition))
             one->push_back(condition);
     }
     return one;

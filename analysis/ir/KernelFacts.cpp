@@ -6,7 +6,7 @@ namespace heddle {
 
 bool Access::isInside(const NodePtr& statement) const
 {
-    return std::ranges::count(statements, statement.get()) > 0;
+    return std::ranges::contains(statements, statement.get());
 }
 
 const Cooperation* KernelFacts::find(Cooperation::Kind kind) const
@@ -19,7 +19,7 @@ std::vector<Root> KernelFacts::argumentRoots() const
 {
     std::vector<Root> roots;
     for (const Access& access : accesses) {
-        if (access.root.kind == Root::Kind::Argument && std::ranges::count(roots, access.root) == 0)
+        if (access.root.kind == Root::Kind::Argument && !std::ranges::contains(roots, access.root))
             roots.push_back(access.root);
     }
     return roots;

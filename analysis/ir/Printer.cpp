@@ -199,7 +199,7 @@ private:
             // The brace goes to the end of the line before, unless a comment stands there.
             const std::string_view before = std::string_view(range.file->text()).substr(0, range.begin);
             const int previous = int(before.find_last_not_of(" \t\r\n"));
-            if (trimmed(before.substr(range.file->lineStart(previous))).find("//") != std::string_view::npos)
+            if (trimmed(before.substr(range.file->lineStart(previous))).contains("//"))
                 return replacing(range, braced(text(child)));
             return {previous + 1, range.end, " " + indented(braced(text(child)), range.file->indentationAt(previous))};
         }
@@ -223,7 +223,7 @@ private:
             return false;
         for (const TextEdit& use : uses) {
             const SourceRange range{macro.range.file, use.begin, use.end};
-            if (use.text == range.text() || std::ranges::count(edits, use) > 0)
+            if (use.text == range.text() || std::ranges::contains(edits, use))
                 continue;
             for (const TextEdit& other : uses) {
                 if (other != use && range.overlaps({range.file, other.begin, other.end}))

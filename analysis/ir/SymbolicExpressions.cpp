@@ -243,7 +243,7 @@ SymbolicThread::Value SymbolicThread::placeOfVariable(const NodePtr& node)
     case Variable::Storage::Global:
     case Variable::Storage::Host: // only its constant value, or a managed variable, can be reached from a kernel
         place.root.kind = variable->storage == Variable::Storage::Constant ? Root::Kind::Constant : Root::Kind::Global;
-        if (std::ranges::count(m_facts.deviceVariables, variable) == 0)
+        if (!std::ranges::contains(m_facts.deviceVariables, variable))
             m_facts.deviceVariables.push_back(variable);
         return place;
     default:
@@ -274,7 +274,7 @@ SymbolicThread::Value SymbolicThread::load(const Value& place, const NodePtr& no
     }
     if (!place.root.variable) // a temporary, which carries its value in place of an offset
         return type->isIntegral() && node->is(Kind::Variable) ? Value{.number = place.number} : unknown();
-    const bool isIntactArgument = std::ranges::count(m_kernel.parameters, place.root.variable) > 0
+    const bool isIntactArgument = std::ranges::contains(m_kernel.parameters, place.root.variable)
         && !m_facts.escaped.contains(place.root.variable.get());
     if (!isIntactArgument)
         return unknown();
@@ -379,12 +379,12 @@ SymbolicThread::Value SymbolicThread::call(const NodePtr& node)
     if (callee && callee->intrinsic != Intrinsic::None)
         return callIntrinsic(node);
     const bool takesObject = callee && callee->isMethod && !callee->isConstructor;
-    if (!callee || !callee->body || std::ranges::count(m_frames, callee, &Frame::function) > 0
+    if (!callee || !callee->body || std::ranges::contains(m_frames, callee, &Frame::function)
         || ++m_callCount > maxCalls || node->children.size() != callee->parameters.size() + (takesObject ? 1 : 0)) {
         unseen(node, fmt::format("the call to '{}', which cannot be followed", node->text));
         return unknown();
     }
-    if (std::ranges::count(m_facts.callees, callee) == 0)
+    if (!std::ranges::contains(m_facts.callees, callee))
         m_facts.callees.push_back(callee);
 
     Frame frame{.function = callee, .object = {.root = {.kind = Root::Kind::Private}}};

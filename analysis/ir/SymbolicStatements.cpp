@@ -153,7 +153,7 @@ SymbolicThread::Value SymbolicThread::initialValue(const VariablePtr& variable, 
     // A copy of a struct argument that nothing changes can stand for the argument itself.
     const Value copied = valueOf(initialiser);
     const bool copiesArgument =
-        copied.root.kind == Root::Kind::Private && std::ranges::count(m_kernel.parameters, copied.root.variable) > 0;
+        copied.root.kind == Root::Kind::Private && std::ranges::contains(m_kernel.parameters, copied.root.variable);
     return copiesArgument && !m_facts.escaped.contains(variable.get()) ? copied : own;
 }
 

@@ -110,7 +110,7 @@ void addDependences(const KernelModel& model, size_t write, size_t other, std::v
     for (const size_t difference : equation ? equation->threadTerms : std::vector<size_t>())
         pinToZero(equation->terms[difference]);
     for (const size_t loop : model.factsOf(one).loops) {
-        if (std::ranges::count(model.factsOf(another).loops, loop) == 0)
+        if (!std::ranges::contains(model.factsOf(another).loops, loop))
             break;
         Dependence dependence{write, other, Dependence::Between::Iterations, false,
                               model.facts.loops[loop].node->range};

@@ -160,7 +160,7 @@ private:
         if (m_frames.size() == 1)
             m_nestedCalls = 0;
         if (!callee.body || callee.isConstructor || arguments.size() != callee.parameters.size() + first
-            || m_frames.size() > maxCallDepth || std::ranges::count(m_frames, &callee, &Frame::function) > 0
+            || m_frames.size() > maxCallDepth || std::ranges::contains(m_frames, &callee, &Frame::function)
             || ++m_nestedCalls > maxNestedCalls)
             return callLibrary(node, arguments);
 

@@ -159,7 +159,7 @@ private:
     /// Whether something else in a loop makes an access go to memory in every iteration.
     bool isDisturbedIn(size_t index, size_t loop) const
     {
-        const auto isInside = [&](const std::vector<size_t>& loops) { return std::ranges::count(loops, loop) > 0; };
+        const auto isInside = [&](const std::vector<size_t>& loops) { return std::ranges::contains(loops, loop); };
         const bool hasBarrier =
             std::ranges::any_of(m_barriers, [&](const Cooperation* barrier) { return isInside(barrier->loops); });
         return (hasBarrier && heedsBarriers(index)) || std::ranges::any_of(around(index), [&](size_t other) {
@@ -201,7 +201,7 @@ private:
             const Guard& guard = m_facts.guards[index];
             if (guard.kind != Guard::Kind::Loop)
                 return false;
-            if (std::ranges::count(loop.node->children, guard.node) > 0)
+            if (std::ranges::contains(loop.node->children, guard.node))
                 return true;
         }
         return false;

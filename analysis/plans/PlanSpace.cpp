@@ -75,7 +75,7 @@ std::string structureOf(const Plan& plan)
 
 bool uses(const Plan& plan, const Rewrite& rewrite)
 {
-    return std::ranges::count(plan, &rewrite, &Step::rewrite) > 0;
+    return std::ranges::contains(plan, &rewrite, &Step::rewrite);
 }
 
 PlanSpace::PlanSpace(Drafts& drafts, CostModel& model, std::vector<const Rewrite*> rewrites)
@@ -125,7 +125,7 @@ Plan PlanSpace::with(const Plan& plan, const Rewrite& rewrite, const std::option
         if (!wanted)
             continue;
         if (const std::vector<std::string>& settings = offerFor(result, *each).settings; !settings.empty())
-            result.push_back({each, std::ranges::count(settings, *wanted) > 0 ? *wanted : settings.front()});
+            result.push_back({each, std::ranges::contains(settings, *wanted) ? *wanted : settings.front()});
     }
     return result;
 }
@@ -167,7 +167,7 @@ std::vector<PredictedPlan> PlanSpace::seeds(const IsLate& isLate)
     for (const PredictedPlan& one : plans) {
         if (seen.insert(structureOf(one.plan)).second && (seen.size() <= polishedStructures || std::isinf(one.ms)))
             refined.push_back(one);
-        if (std::ranges::count(offerFor(one.plan, unrollLoops).settings, "fixed") > 0)
+        if (std::ranges::contains(offerFor(one.plan, unrollLoops).settings, "fixed"))
             changes.push_back({one.plan, &unrollLoops, "fixed"});
     }
     forEachInParallel(refined.size(), [&](size_t index) { refined[index] = polished(refined[index].plan, isLate); });

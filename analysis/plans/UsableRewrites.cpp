@@ -21,7 +21,7 @@ Result<std::vector<const Rewrite*>> usableRewrites(const std::vector<std::string
     }
     std::vector<const Rewrite*> rewrites = allRewrites();
     std::erase_if(rewrites, [&](const Rewrite* rewrite) {
-        return onlyIds.empty() ? !checkReordering(*rewrite, mayReorder) : std::ranges::count(onlyIds, rewrite->id) == 0;
+        return onlyIds.empty() ? !checkReordering(*rewrite, mayReorder) : !std::ranges::contains(onlyIds, rewrite->id);
     });
     return rewrites;
 }

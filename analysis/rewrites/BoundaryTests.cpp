@@ -178,7 +178,7 @@ NodePtr BoundaryTests::reduce(const NodePtr& node, const Arguments& arguments)
     std::vector<NodePtr> parts = node->children;
     for (NodePtr& part : parts)
         part = reduce(part, arguments);
-    return std::ranges::count(parts, nullptr) > 0 ? nullptr : withChildren(node, std::move(parts));
+    return std::ranges::contains(parts, nullptr) ? nullptr : withChildren(node, std::move(parts));
 }
 
 NodePtr BoundaryTests::reduceVariable(const NodePtr& node, const Arguments& arguments)
@@ -308,7 +308,7 @@ std::optional<bool> BoundaryTests::compare(const std::string& op, const NodePtr&
     if (!nearLeft || !nearRight)
         return std::nullopt;
     const NodePtr test = build::binary(std::string(isLess ? "<" : ">") + (allowsEqual ? "=" : ""), nearLeft, nearRight);
-    if (std::ranges::count(m_comparisons, describe(test), describe) == 0)
+    if (!std::ranges::contains(m_comparisons, describe(test), describe))
         m_comparisons.push_back(test);
     ++m_decidedCount;
     return outcome;

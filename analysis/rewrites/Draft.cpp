@@ -79,7 +79,7 @@ const Type* Draft::pointerTo(const Type* element)
 
 void Draft::require(const NodePtr& guard)
 {
-    if (std::ranges::count(guards, describe(guard), describe) == 0)
+    if (!std::ranges::contains(guards, describe(guard), describe))
         guards.push_back(guard);
 }
 

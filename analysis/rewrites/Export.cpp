@@ -141,7 +141,7 @@ private:
             m_indentUnit = indentUnitOf(kernel);
             m_helpers.insert(draft.real->helpers.begin(), draft.real->helpers.end());
             m_launcherHelpers.merge(helpersOf(draft));
-            m_needsTypeTraits = m_needsTypeTraits || added.find("std::is_same<") != std::string::npos;
+            m_needsTypeTraits = m_needsTypeTraits || added.contains("std::is_same<");
         }
         if (text.prototypeAt && m_declared.insert(copy->second.launcher).second) {
             const int place = endOfLineAfter(m_file, *text.prototypeAt);

@@ -228,7 +228,7 @@ private:
             addLine(text, loops.print(statement));
         Statements own(firstOwn, m_entry.end());
         const VariablePtr isLive = build::variable(m_liveness.isLive, types::boolean());
-        if (std::ranges::count(own, nullptr, exitConditionOf) == 0) {
+        if (!std::ranges::contains(own, nullptr, exitConditionOf)) {
             std::ranges::transform(own, own.begin(),
                                    [](const NodePtr& exit) { return negated(exitConditionOf(exit)); });
             const NodePtr value = own.empty() ? build::constant("true", 1, types::boolean()) : build::chain("&&", own);

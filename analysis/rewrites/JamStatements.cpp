@@ -188,7 +188,7 @@ std::optional<Declarator> declaratorOf(const NodePtr& declarations)
     }
     const bool isArray = variable.type->kind == Type::Kind::Array;
     const std::vector<std::string_view> words = wordsIn(declarator.before);
-    if (!isPlainText(declarator.before) || std::ranges::count(words, "auto") > 0
+    if (!isPlainText(declarator.before) || std::ranges::contains(words, "auto")
         || (isArray ? declaration.child(0) && declaration.child(0)->range != variable.nameRange
                     : !declarator.after.empty()))
         return std::nullopt;

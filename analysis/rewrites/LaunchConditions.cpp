@@ -133,7 +133,7 @@ bool hasFixedType(const Draft& draft, const Root& root)
     const auto isUsers = [&](std::string_view word) {
         return word != root.variable->name
             && (isNamedByUser(*draft.program, word)
-                || std::ranges::count(draft.kernel->templateArguments, word, &TemplateArgument::parameter) > 0);
+                || std::ranges::contains(draft.kernel->templateArguments, word, &TemplateArgument::parameter));
     };
     return root.variable && std::ranges::none_of(wordsIn(root.variable->declaration.text()), isUsers);
 }
@@ -152,7 +152,7 @@ std::set<std::string_view> wordsBehind(std::string_view text, const Program& pro
             const std::vector<std::string_view> parameters =
                 wordsIn(definition.substr(0, definition.starts_with('(') ? definition.find(')') : 0));
             std::ranges::copy_if(wordsIn(definition), std::back_inserter(pending),
-                                 [&](std::string_view part) { return std::ranges::count(parameters, part) == 0; });
+                                 [&](std::string_view part) { return !std::ranges::contains(parameters, part); });
         }
     }
     return words;

@@ -250,7 +250,7 @@ std::string launcherDefinition(const Draft& draft, const SiteText& text, const L
     };
     // A parameter may hide the kernel's name.
     const std::string fallback =
-        launch(std::ranges::count(arguments, kernel.name) > 0 ? "::" + kernel.scope + kernel.name : kernel.name);
+        launch(std::ranges::contains(arguments, kernel.name) ? "::" + kernel.scope + kernel.name : kernel.name);
 
     if (draft.real->block) {
         configuration[0] = describe(draft.real->grid);

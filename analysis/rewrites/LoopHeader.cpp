@@ -18,7 +18,7 @@ bool needsScope(const Draft& draft, const Variable& counter)
                               : node->text == counter.name;
     };
     return findNode(draft.body, isNamesake)
-        || std::ranges::count(draft.kernel->parameters, counter.name, &Variable::name) > 0;
+        || std::ranges::contains(draft.kernel->parameters, counter.name, &Variable::name);
 }
 
 NodePtr commentAfterHeader(const Node& loop)

@@ -84,7 +84,7 @@ std::vector<const Variable*> outerAssignments(const NodePtr& code)
     forEachNode(code, [&](const NodePtr& node) {
         const Variable* variable = assignedVariable(*node);
         if (variable && variable->storage <= Variable::Storage::Local && variable->type->kind != Type::Kind::Reference
-            && !declares(code, variable) && std::ranges::count(variables, variable) == 0)
+            && !declares(code, variable) && !std::ranges::contains(variables, variable))
             variables.push_back(variable);
     });
     return variables;

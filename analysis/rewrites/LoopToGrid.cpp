@@ -62,12 +62,13 @@ Refusable<GridLoops> findGridLoops(const Draft& draft, const KernelFacts& facts)
         return draft.moot("the kernel has no loop");
     const std::vector<int> axes = axesReadBy(draft);
     GridLoops result;
-    while (std::ranges::count(axes, result.axis) > 0)
+    while (std::ranges::contains(axes, result.axis))
         ++result.axis;
     if (result.axis == 3)
         return draft.moot("the kernel already uses all three axes");
     std::vector<int> allAxes = axes;
-    allAxes.insert(allAxes.begin() + result.axis, result.axis);
+    allAxes.push_back(result.axis);
+    std::ranges::sort(allAxes);
     if (std::optional<Refusal> obstacle = mappingObstacle(draft, allAxes))
         return *obstacle;
     if (std::optional<Refusal> obstacle = overlapObstacle(draft, facts))
@@ -171,7 +172,7 @@ Refusable<Draft> apply(Draft draft, const std::string& setting)
     draft.body = replaceTopDown(draft.body, [&](const NodePtr& node) -> NodePtr {
         if (unwrapped(node) == found.loop.node)
             return iterationOn(draft, found, all.axis);
-        return std::ranges::count(found.once, node) > 0 ? build::sequence({build::ifThen(isFirst, node)}) : nullptr;
+        return std::ranges::contains(found.once, node) ? build::sequence({build::ifThen(isFirst, node)}) : nullptr;
     });
     addLogicalAxis(draft, all.axis, extentOf(found, all.symbols));
     draft.changes.push_back(fmt::format("a thread for each {}", found.loop.counter->name));

@@ -145,7 +145,7 @@ std::optional<Refusal> copyObstacle(const Draft& draft)
 {
     const std::vector<NodePtr> declarations = sharedDeclarationsOf(draft);
     for (const Access& access : draft.facts().accesses) {
-        const bool isDeclared = std::ranges::count(declarations, access.root.variable, &Node::variable) > 0;
+        const bool isDeclared = std::ranges::contains(declarations, access.root.variable, &Node::variable);
         if (access.root.kind == Root::Kind::Unknown || (access.root.kind == Root::Kind::Shared && !isDeclared))
             return Refusal{access.node->range, "this may be shared memory that the kernel's own body does not declare"};
         // An attribute aligns only the first copy.
@@ -160,7 +160,7 @@ std::optional<Refusal> copyObstacle(const Draft& draft)
     for (const NodePtr& declaration : declarations) {
         const Variable& variable = *declaration->variable;
         const auto isSpelledOut = [&](const NodePtr& node) {
-            return node->is(Kind::Declarations) && node->hasText && std::ranges::count(node->children, declaration) > 0;
+            return node->is(Kind::Declarations) && node->hasText && std::ranges::contains(node->children, declaration);
         };
         // These would see the new dimension.
         const auto asksForType = [](std::string_view word) { return word == "sizeof" || word == "decltype"; };
@@ -190,7 +190,7 @@ std::optional<std::vector<NodePtr>> sizeTestsOf(const Draft& draft)
             if (!size)
                 return std::nullopt;
             const NodePtr test = build::binary("<=", expressionOf(*size, symbols), build::literal(length));
-            if (!size->constant() && std::ranges::count(tests, describe(test), describe) == 0)
+            if (!size->constant() && !std::ranges::contains(tests, describe(test), describe))
                 tests.push_back(test);
         }
     }

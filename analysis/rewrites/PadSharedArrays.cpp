@@ -102,7 +102,7 @@ SourceRange findMeasurement(const Draft& draft, const Variable& array)
     for (const std::string_view statement : split(body.text(), ';')) {
         const std::set<std::string_view> words = wordsBehind(statement, *draft.program);
         const auto measures = [](std::string_view word) {
-            return word == "sizeof" || word == "decltype" || word.find("typeof") != std::string_view::npos;
+            return word == "sizeof" || word == "decltype" || word.contains("typeof");
         };
         if (words.contains(array.name) && std::ranges::any_of(words, measures))
             return {body.file, skipTrivia(body.file->text(), begin), begin + int(statement.size())};

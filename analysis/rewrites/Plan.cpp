@@ -35,7 +35,7 @@ Draft withoutRacingTwins(Draft draft)
     });
     const std::vector<int> axes = axesReadBy(draft);
     for (int axis = 0; axis < 3 && readsItsStores; ++axis) {
-        if (std::ranges::count(axes, axis) == 0)
+        if (!std::ranges::contains(axes, axis))
             draft.requireUnusedAxis(axis);
     }
     return draft;
@@ -84,7 +84,7 @@ Result<Plan> parsePlan(std::string_view text)
         const Result<const Rewrite*> rewrite = findRewrite(trimmed(written.substr(0, equals)));
         if (!rewrite)
             return rewrite.error();
-        if (std::ranges::count(plan, *rewrite, &Step::rewrite) > 0)
+        if (std::ranges::contains(plan, *rewrite, &Step::rewrite))
             return Error{fmt::format("'{}' is named twice", (*rewrite)->id)};
         plan.push_back({*rewrite, std::string(trimmed(written.substr(std::min(equals + 1, written.size()))))});
     }
@@ -107,7 +107,7 @@ Refusable<Draft> applyStep(const Draft& draft, const Step& step)
     if (!offer)
         return offer.error();
     const std::string& setting = step.setting.empty() ? offer->settings.front() : step.setting;
-    if (std::ranges::count(offer->settings, setting) == 0) {
+    if (!std::ranges::contains(offer->settings, setting)) {
         const std::string known = fmt::format("{}", fmt::join(offer->settings, ", "));
         return Refusal{offer->range,
                        fmt::format("'{}' is not a setting here; {}", setting,

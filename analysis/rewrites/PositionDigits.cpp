@@ -98,7 +98,7 @@ PositionDigits positionDigitsOf(const KernelFacts& facts, int axis, size_t count
     std::vector<Polynomial> divisors;
     for (const Division& division : facts.divisions) {
         if (divisors.size() < maxDivisors && division.dividend.mentions(isOnAxis)
-            && std::ranges::count(divisors, division.divisor) == 0 && isRadix(division.divisor))
+            && !std::ranges::contains(divisors, division.divisor) && isRadix(division.divisor))
             divisors.push_back(division.divisor);
     }
     PositionDigits best;

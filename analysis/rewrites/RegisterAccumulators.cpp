@@ -264,8 +264,7 @@ std::string writtenElementType(const Access& store)
     const std::string_view declaration = parameter.declaration.text();
     const bool indexesParameter =
         store.node->is(Kind::Index) && unwrapped(store.node->child(0))->variable == store.root.variable;
-    if (!indexesParameter || std::ranges::count(declaration, '*') != 1
-        || declaration.find('/') != std::string_view::npos)
+    if (!indexesParameter || std::ranges::count(declaration, '*') != 1 || declaration.contains('/'))
         return {};
     return std::string(trimmed(declaration.substr(0, declaration.find('*'))));
 }

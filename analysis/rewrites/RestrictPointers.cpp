@@ -18,7 +18,7 @@ bool isPlainPointer(const Variable& parameter)
 {
     const SourceRange& name = parameter.nameRange;
     return parameter.type->isPointer() && name && name.end == parameter.declaration.end
-        && parameter.declaration.text().find('*') != std::string_view::npos;
+        && parameter.declaration.text().contains('*');
 }
 
 std::vector<Root> candidatesIn(const KernelFacts& facts)

@@ -11,7 +11,7 @@ using Kind = Node::Kind;
 
 bool contains(std::string_view text, std::string_view part)
 {
-    return text.find(part) != std::string_view::npos;
+    return text.contains(part);
 }
 
 std::optional<Refusal> kernelObstacle(const Program& program, const Function& kernel)
@@ -47,7 +47,7 @@ std::optional<Refusal> kernelObstacle(const Program& program, const Function& ke
         contains(body, "#define") || contains(body, "#undef"))
         return refuse("defines or undefines a macro in its body, which a copy would do again");
     for (const SourceRange& inactive : program.outline.inactive) {
-        if (contains(inactive.text(), "__global__") && std::ranges::count(wordsIn(inactive.text()), kernel.name) > 0)
+        if (contains(inactive.text(), "__global__") && std::ranges::contains(wordsIn(inactive.text()), kernel.name))
             return Refusal{inactive, fmt::format("another build may define '{}' here instead", kernel.name)};
     }
     for (const Outline::Declaration& declaration : program.outline.declarations) {

@@ -77,7 +77,7 @@ bool canAssign(const Variable& parameter, const Field& scalar)
         !std::set<std::string_view>{"char", "short", "int", "long"}.contains(wordsIn(scalar.type->spelling).back());
     const bool isOwnConst = parameter.declaration.text().starts_with("const ");
     return !isEnumeration && (scalar.name.empty() || !scalar.type->isConst) && (!parameter.type->isConst || isOwnConst)
-        && parameter.declaration.text().find("__grid_constant__") == std::string_view::npos;
+        && !parameter.declaration.text().contains("__grid_constant__");
 }
 
 std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
@@ -103,7 +103,7 @@ std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
                 continue;
             all.integers[name] = value;
             const auto isNestedDeeper = [&](const Access& access) {
-                return std::ranges::count(access.loops, index) > 0 && access.loops.back() != index;
+                return std::ranges::contains(access.loops, index) && access.loops.back() != index;
             };
             if (std::ranges::none_of(facts.accesses, isNestedDeeper))
                 innermost.integers[name] = value;
@@ -111,7 +111,7 @@ std::vector<Choice> choicesFor(const Draft& draft, const KernelFacts& facts)
     }
     std::vector<Choice> choices;
     for (const Choice& choice : {innermost, all}) {
-        if (!choice.setting().empty() && std::ranges::count(choices, choice.setting(), &Choice::setting) == 0)
+        if (!choice.setting().empty() && !std::ranges::contains(choices, choice.setting(), &Choice::setting))
             choices.push_back(choice);
     }
     return choices;

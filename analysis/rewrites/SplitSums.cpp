@@ -81,7 +81,7 @@ bool hasPlainTest(const Loop& loop)
     const NodePtr& counter = tested->is(Kind::Cast, "") ? tested->child(0) : tested;
     const std::vector<const Variable*> assigned = outerAssignments(loop.node);
     const auto changes = [&](const NodePtr& node) {
-        return node->variable.get() == loop.counter || std::ranges::count(assigned, node->variable.get()) > 0;
+        return node->variable.get() == loop.counter || std::ranges::contains(assigned, node->variable.get());
     };
     const bool isSigned = loop.counter->type->isSigned && tested->type->isSigned;
     return counter->variable.get() == loop.counter && tested->type->kind == Type::Kind::Integer
@@ -101,7 +101,7 @@ std::optional<Refusal> sharingObstacle(const Draft& draft, const KernelFacts& fa
     for (auto access = facts.accesses.begin(); access != facts.accesses.end(); ++access) {
         const auto repeatsLoop = [&](const Node* statement) {
             const bool isPlain = statement->is(Kind::Block) || statement->is(Kind::Sequence) || statement->is(Kind::If);
-            return !isPlain && std::ranges::count(std::prev(last)->statements, statement) > 0;
+            return !isPlain && std::ranges::contains(std::prev(last)->statements, statement);
         };
         if (isStore(*access) && (access < last || std::ranges::any_of(access->statements, repeatsLoop)))
             return Refusal{access->node->range, "every lane would make this store before the sum is complete"};
@@ -151,7 +151,7 @@ std::vector<int> axesWithLanes(const Draft& draft)
 {
     std::vector<int> axes = axesReadBy(draft);
     int free = 0;
-    while (std::ranges::count(axes, free) > 0)
+    while (std::ranges::contains(axes, free))
         ++free;
     axes.insert(axes.begin(), free);
     return axes;

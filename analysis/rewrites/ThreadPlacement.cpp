@@ -44,9 +44,9 @@ public:
         const ThreadMapping& mapping = *m_draft.mapping;
         for (int axis = 0; axis < 3; ++axis) {
             const bool isNew = m_draft.addedExtents[axis] && !m_draft.extras.isExtentReplaced[axis];
-            if (isNew || std::ranges::count(mapping.axes, axis) == 0)
+            if (isNew || !std::ranges::contains(mapping.axes, axis))
                 m_draft.requireUnusedAxis(axis);
-            if (std::ranges::count(mapping.axes, axis) > 0)
+            if (std::ranges::contains(mapping.axes, axis))
                 defineExtent(axis);
         }
         defineItems(mapping.items);

@@ -86,7 +86,7 @@ Refusable<Flattening> findFlattening(const Draft& draft)
     for (const int axis : used) {
         Flattening found{{axis}, *symbols};
         for (int other = 0; other < 3; ++other) {
-            if (std::ranges::count(used, other) > 0)
+            if (std::ranges::contains(used, other))
                 continue;
             found.axes.push_back(other);
             PositionDigits digits = positionDigitsOf(facts, axis, found.axes.size() - 1, isRadix);

@@ -78,7 +78,7 @@ Refusable<Offer> prepare(const Draft& draft)
     int64_t narrowest = vectorBytes;
     bool hasNeighbours = false;
     for (const Access& access : facts.accesses) {
-        if (std::ranges::count(pointers, access.root.variable) == 0 || access.kind == Access::Kind::Atomic)
+        if (!std::ranges::contains(pointers, access.root.variable) || access.kind == Access::Kind::Atomic)
             continue;
         narrowest = std::min(narrowest, std::max<int64_t>(access.type->bytes, 1));
         const bool walks = !access.loops.empty()

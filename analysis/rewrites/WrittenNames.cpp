@@ -58,7 +58,7 @@ bool hasChangeableType(const Variable& variable, const Program& program)
     // Among several declarators, the type ends before the first one's value or dimensions.
     const std::string_view head = textBefore(variable.declaration, variable.nameRange);
     const std::vector<std::string_view> words = wordsIn(head.substr(0, head.find_first_of("=[")));
-    return hasUsersWord(words, program) || std::ranges::count(words, "auto") > 0;
+    return hasUsersWord(words, program) || std::ranges::contains(words, "auto");
 }
 
 bool hasChangeableType(const Node& castOrCall, const Program& program)

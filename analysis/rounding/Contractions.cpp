@@ -25,7 +25,7 @@ struct Instruction {
     bool isSum() const { return is("add") || is("sub") || is("fma"); }
     bool isArithmetic() const { return isSum() || is("mul"); }
     /// An instruction that names its rounding is never fused.
-    bool mayFuse() const { return opcode.find(".r") == std::string_view::npos; }
+    bool mayFuse() const { return !opcode.contains(".r"); }
 };
 
 std::vector<Instruction> readInstructions(std::string_view ptx)
@@ -33,7 +33,7 @@ std::vector<Instruction> readInstructions(std::string_view ptx)
     const std::vector<std::string_view> lines = split(ptx, '\n');
     std::string_view probeFile = "none";
     for (const std::string_view line : lines) {
-        if (trimmed(line).starts_with(".file") && line.find(probeFileName) != std::string_view::npos)
+        if (trimmed(line).starts_with(".file") && line.contains(probeFileName))
             probeFile = wordsIn(line)[1];
     }
 
@@ -47,7 +47,7 @@ std::vector<Instruction> readInstructions(std::string_view ptx)
                 next.id = words[1] == probeFile ? std::stoi(std::string(words[2])) : 0;
         } else if (whole.starts_with('{')) {
             ++next.function;
-        } else if (line.starts_with("$L__BB") || line.find("bra") != std::string_view::npos) {
+        } else if (line.starts_with("$L__BB") || line.contains("bra")) {
             ++next.block;
         } else if (line.ends_with(';') && !line.starts_with('.')) {
             line.remove_suffix(1);

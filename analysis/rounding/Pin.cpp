@@ -127,7 +127,7 @@ NodePtr pinned(const NodePtr& sum, const Contraction& choice)
 void requireSameTypes(Draft& draft)
 {
     const auto require = [&](const VariablePtr& variable, const std::string& typeName, const Type& type) {
-        if (type.isFloating() && std::ranges::count(wordsIn(variable->declaration.text()), type.spelling) == 0) {
+        if (type.isFloating() && !std::ranges::contains(wordsIn(variable->declaration.text()), type.spelling)) {
             const std::string test =
                 fmt::format("std::is_same<std::decay<{}>::type, {}>::value", typeName, type.spelling);
             draft.require(build::constant(test, 1, types::boolean()));
@@ -157,7 +157,7 @@ void requireSameTypes(Draft& draft)
 
 bool hasPins(const Draft& draft)
 {
-    return std::ranges::count(draft.changes, pinnedNote) > 0;
+    return std::ranges::contains(draft.changes, pinnedNote);
 }
 
 } // namespace

@@ -15,7 +15,7 @@ using Kind = Node::Kind;
 
 bool isFloatingOperation(const Node& node, std::string_view operators)
 {
-    return (node.is(Kind::Binary) || node.is(Kind::Assign)) && operators.find(node.text[0]) != std::string_view::npos
+    return (node.is(Kind::Binary) || node.is(Kind::Assign)) && operators.contains(node.text[0])
         && node.child(1)->type->isFloating();
 }
 
@@ -77,8 +77,8 @@ std::optional<DeviceUnit> probeUnit(const Draft& draft)
     std::set<std::pair<const SourceFile*, int>> edited; // instantiations of a template share its text
     for (const Function* callee : draft.facts().callees) {
         const SourceRange& range = callee->body->range;
-        const bool isConstexpr = callee->range.text().substr(0, range.begin - callee->range.begin).find("constexpr")
-            != std::string_view::npos;
+        const bool isConstexpr =
+            callee->range.text().substr(0, range.begin - callee->range.begin).contains("constexpr");
         if (!callee->body->hasText || isConstexpr || !edited.emplace(range.file, range.begin).second)
             continue;
         if (const std::optional<std::string> text = printExpanding(prober.wrap(callee->body)))

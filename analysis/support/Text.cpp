@@ -35,7 +35,7 @@ std::string_view trimmed(std::string_view text)
 std::string withoutSpaces(std::string_view text)
 {
     std::string result(text);
-    std::erase_if(result, [](char character) { return whiteSpace.find(character) != std::string_view::npos; });
+    std::erase_if(result, [](char character) { return whiteSpace.contains(character); });
     return result;
 }
 

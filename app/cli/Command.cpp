@@ -9,8 +9,7 @@ int fail(const std::string& message)
 {
     // A message that opens with its place stays as editors expect it.
     const std::string_view firstWord = std::string_view(message).substr(0, message.find(": "));
-    const bool hasPlace = firstWord.size() < message.size() && firstWord.find(':') != std::string_view::npos
-        && firstWord.find('\n') == std::string_view::npos;
+    const bool hasPlace = firstWord.size() < message.size() && firstWord.contains(':') && !firstWord.contains('\n');
     fmt::print(stderr, "{}{}\n", hasPlace ? "" : "heddle: ", message);
     return Failed;
 }

@@ -112,7 +112,7 @@ int main(int argc, char** argv)
         fmt::print("{}Rewrites:\n  {}\n", usage, fmt::join(ids, " "));
         return Succeeded;
     }
-    if (std::ranges::count(ownWords, "--version") > 0) {
+    if (std::ranges::contains(ownWords, "--version")) {
         fmt::print("heddle {}\n", HEDDLE_VERSION);
         return Succeeded;
     }

@@ -11,7 +11,7 @@ std::optional<Dim3> parseShape(std::string_view text)
     Dim3 shape{0, 1, 1};
     for (size_t axis = 0; axis < std::min(sizes.size(), shape.size()); ++axis)
         shape[axis] = QByteArrayView(sizes[axis]).toByteArray().toUInt();
-    return sizes.size() <= 3 && std::ranges::count(shape, 0) == 0 ? std::optional(shape) : std::nullopt;
+    return sizes.size() <= 3 && !std::ranges::contains(shape, 0) ? std::optional(shape) : std::nullopt;
 }
 
 Result<AnalyzeOptions> parseAnalyzeOptions(const QString& device, const QStringList& sizes,

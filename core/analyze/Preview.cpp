@@ -66,7 +66,7 @@ Result<Preview> previewRewrite(const Analysis& analysis, const RunSetup& setup, 
     // The model may advise a setting that the rewrite does not have.
     for (Step& step : *steps) {
         const Refusable<Offer> offer = offerOf(*step.rewrite, original);
-        if (offer && std::ranges::count(offer->settings, step.setting) == 0)
+        if (offer && !std::ranges::contains(offer->settings, step.setting))
             step.setting = offer->settings.front();
     }
     const Refusable<Variant> variant = VariantBuilder(pool, original).await(*steps);

@@ -86,7 +86,7 @@ std::vector<Recommendation> recommendationsOf(const Analysis& analysis, bool may
     for (const KernelAnalysis& kernel : analysis.kernels)
         std::ranges::move(adviceOn(kernel, analysis.suggestions), std::back_inserter(all));
     for (const Suggestion& suggestion : analysis.suggestions) {
-        if (std::ranges::count(all, &suggestion, &Recommendation::suggestion) == 0) {
+        if (!std::ranges::contains(all, &suggestion, &Recommendation::suggestion)) {
             all.push_back(carriedOutBy(&suggestion,
                                        {.kernel = suggestion.site->kernel,
                                         .title = suggestion.title,

@@ -145,7 +145,7 @@ TimeInExport timeInExport(const Target& target, const std::vector<std::string>& 
     for (size_t index = 0; index < capture.groups.size(); ++index) {
         const LaunchGroup& group = capture.groups[index];
         const std::string name = unqualifiedName(group.kernel);
-        const bool isTuned = std::ranges::count(tunedNames, name) > 0;
+        const bool isTuned = std::ranges::contains(tunedNames, name);
         const bool isFromSite = std::ranges::any_of(callerLines[index], [&](int line) {
             return std::ranges::any_of(target.sites,
                                        [&](const LaunchSite* site) { return isOnLine(*site, line, edits); });

@@ -16,7 +16,7 @@ constexpr int maxWorkers = 32;
 std::string firstError(const std::string& log)
 {
     for (const std::string_view line : split(log, '\n')) {
-        if (line.find("error") != std::string_view::npos)
+        if (line.contains("error"))
             return std::string(trimmed(line));
     }
     return log;

@@ -140,7 +140,7 @@ Status fill(Lesson& lesson, const QString& text)
         return steps;
     if (Status program = readProgram(lesson, header->value("source")); !program)
         return program;
-    if (lesson.source.find(lesson.focus) == std::string::npos)
+    if (!lesson.source.contains(lesson.focus))
         return Error{"its focus, '" + lesson.focus + "', is not in the source"};
     return applyChanges(lesson);
 }

@@ -24,9 +24,9 @@ Result<std::string> readFile(const std::string& path, size_t maxBytes)
 
 Status checkSource(std::string_view text)
 {
-    if (text.find('\0') != std::string::npos)
+    if (text.contains('\0'))
         return Error{"holds zero bytes, so it is binary or UTF-16; save it as UTF-8"};
-    if (text.find('\r') != std::string::npos && text.find('\n') == std::string::npos)
+    if (text.contains('\r') && !text.contains('\n'))
         return Error{"its lines end with CR alone; save it with LF or CRLF"};
     return Done{};
 }

@@ -106,7 +106,7 @@ std::string accessTable(const KernelAnalysis& kernel)
     std::vector<Row> rows{{"line", "access", "kind", "lane stride", "a request", "block reuse", "pattern"}};
     for (const AccessAnalysis& access : kernel.accesses) {
         Row row = rowOf(access);
-        if (std::ranges::count(rows, row) == 0)
+        if (!std::ranges::contains(rows, row))
             rows.push_back(std::move(row));
     }
     return kernel.accesses.empty() ? std::string() : "\n" + table(rows) + "\n";
@@ -122,7 +122,7 @@ std::string dependenceText(const KernelAnalysis& kernel)
         const std::string phrase = dependence.between == Dependence::Between::Threads
             ? fmt::format("'{}' between threads", write.array)
             : fmt::format("'{}' between iterations of the loop on line {}", write.array, dependence.loop.line());
-        if (phrases.size() < maxListedDependences && std::ranges::count(phrases, phrase) == 0)
+        if (phrases.size() < maxListedDependences && !std::ranges::contains(phrases, phrase))
             phrases.push_back(phrase);
     }
     return phrases.empty() ? std::string() : labelled("depends", fmt::format("{}", fmt::join(phrases, "; ")));

@@ -15,7 +15,7 @@ namespace {
 std::optional<Timing> timingOf(const VariantResult& variant)
 {
     constexpr std::array failures{Verdict::Wrong, Verdict::Refused, Verdict::Crashed, Verdict::TimedOut};
-    if (variant.samplesMs.empty() || std::ranges::count(failures, variant.verdict) > 0)
+    if (variant.samplesMs.empty() || std::ranges::contains(failures, variant.verdict))
         return std::nullopt;
     const auto [minMs, maxMs] = std::ranges::minmax(variant.samplesMs);
     const double medianMs = variant.medianMs();

@@ -86,7 +86,7 @@ private slots:
         QFETCH(QString, body);
         const ProgramPtr program = parseKernel(declarations, body);
         const std::optional<std::string> text = print(withShiftedIndex(program->kernels.front()->body));
-        QVERIFY2(!text || text->find("(i + 1) * N") != std::string::npos, text.value_or("").c_str());
+        QVERIFY2(!text || text->contains("(i + 1) * N"), text.value_or("").c_str());
     }
 
     void tellsWhichClausesAreMissing_data()

@@ -175,7 +175,7 @@ private slots:
         HeddleProcess rewriting({"rewrite", "a.cu", "-o", "tuned.cu"}, m_folder.path(), installed);
         QVERIFY2(rewriting.exitStatus() == 0, qPrintable(rewriting.messages()));
         QVERIFY2(rewriting.output().contains("predicted for"), qPrintable(rewriting.output() + rewriting.messages()));
-        QVERIFY(contentsOf(m_folder.filePath("tuned.cu")).find("out_acc") != std::string::npos);
+        QVERIFY(contentsOf(m_folder.filePath("tuned.cu")).contains("out_acc"));
     }
 
 private:

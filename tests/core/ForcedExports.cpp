@@ -40,7 +40,7 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
         "specialise,coarsen,merge-threads,merge-blocks,vector,transpose-tile,interior,persistent=256",
         "accumulator,unroll=2,axis-order,coarsen=2x4,merge-threads=x2"};
     // Reordering keeps the bits only where no sum is ever rounded, which such a program says of itself.
-    const bool hasExactSums = project.text.find("// sums: exact") != std::string::npos;
+    const bool hasExactSums = project.text.contains("// sums: exact");
     if (hasExactSums)
         plans.insert(plans.end(),
                      {"accumulator,split-sum=8,unroll=2", "loop-to-grid,private-atomics,private-sums=32,coarsen"});
@@ -52,7 +52,7 @@ std::vector<Rewritten> forcedExportsOf(const QString& path)
     std::vector<Rewritten> exports;
     for (const std::string& plan : plans) {
         Rewritten rewritten = rewriteProgram(program, *parsePlan(plan), pool, defaultDevice(), hasExactSums);
-        if (rewritten.text != project.text && std::ranges::count(exports, rewritten.text, &Rewritten::text) == 0)
+        if (rewritten.text != project.text && !std::ranges::contains(exports, rewritten.text, &Rewritten::text))
             exports.push_back(std::move(rewritten));
     }
     return exports;

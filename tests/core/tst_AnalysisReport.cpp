@@ -71,7 +71,7 @@ private slots:
 
         const Analysis compiled = analysisOf(gather, CompilerReport{.registers = 40});
         QCOMPARE(parsed(toJson(compiled))["kernels"][0]["occupancy"]["registers"]["basis"], "compiler");
-        QVERIFY(toText(compiled).find("40 registers (compiler)") != std::string::npos);
+        QVERIFY(toText(compiled).contains("40 registers (compiler)"));
     }
 
     void textReadsLikeACompilers()

@@ -41,8 +41,8 @@ QString problemWith(const QString& path)
             const CpuRun run = tuned.run(expected.arguments, expected.order);
             if (run.exitCode != 0 || run.output != expected.output)
                 return describe(exported) + " differs with " + expected.arguments.join(' ') + "\n" + run.errors;
-            hasRunTunedKernel = hasRunTunedKernel || run.kernels.join(' ').contains("_tuned")
-                || exported.text.find("_tuned") == std::string::npos;
+            hasRunTunedKernel =
+                hasRunTunedKernel || run.kernels.join(' ').contains("_tuned") || !exported.text.contains("_tuned");
         }
     }
     return hasRunTunedKernel ? "" : "no export ran a tuned kernel";

@@ -87,8 +87,7 @@ private slots:
         QFETCH(QString, to);
         const Result<Lesson> lesson = read(replacedAll(lessonText, from.toStdString(), to.toStdString()));
         QVERIFY(!lesson);
-        QVERIFY2(lesson.error().message.find(QTest::currentDataTag()) != std::string::npos,
-                 lesson.error().message.c_str());
+        QVERIFY2(lesson.error().message.contains(QTest::currentDataTag()), lesson.error().message.c_str());
     }
 
     void refusesARecordingOfOtherCode()

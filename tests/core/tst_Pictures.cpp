@@ -98,8 +98,8 @@ private:
 
     static int lineOf(const Listing& listing, const std::string& instruction)
     {
-        const auto found = std::ranges::find_if(
-            listing, [&](const ListingLine& line) { return line.text.find(instruction) != std::string::npos; });
+        const auto found =
+            std::ranges::find_if(listing, [&](const ListingLine& line) { return line.text.contains(instruction); });
         return found == listing.end() ? -1 : found->sourceLine;
     }
 

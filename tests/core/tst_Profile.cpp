@@ -234,7 +234,7 @@ int main()
             QVERIFY2(scheduled, scheduled ? "" : scheduled.error().message.c_str());
             QVERIFY(scheduled->passes >= 1 && scheduled->passes <= maxPasses);
             for (const std::string& metric : metrics) {
-                if (std::ranges::count(scheduled->metrics, metric) == 0)
+                if (!std::ranges::contains(scheduled->metrics, metric))
                     lacking << QString::fromStdString(metric);
             }
         }

@@ -108,7 +108,7 @@ private slots:
     {
         const Rewritten result = rewritten(contentsOf(checkoutPath("tests/programs/traps/fused_rounding.cu")), "");
         QCOMPARE(result.applied.size(), size_t(1));
-        QVERIFY2(result.text.find("c[i] = __fmaf_rn(alpha, a[i], c[i]);") != std::string::npos, result.text.c_str());
+        QVERIFY2(result.text.contains("c[i] = __fmaf_rn(alpha, a[i], c[i]);"), result.text.c_str());
     }
 
     void pinsNothingWhereNothingFuses()
@@ -116,7 +116,7 @@ private slots:
         const Rewritten result =
             rewritten(contentsOf(checkoutPath("tests/programs/traps/fused_rounding.cu")), "-fmad=false");
         QCOMPARE(result.applied.size(), size_t(1));
-        QVERIFY2(result.text.find("_rn(") == std::string::npos, result.text.c_str());
+        QVERIFY2(!result.text.contains("_rn("), result.text.c_str());
     }
 };
 

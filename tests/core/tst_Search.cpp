@@ -21,14 +21,14 @@ auto timeWith(double originalMs, const std::map<std::string, double>& gains)
     return [=](const std::string& plan) {
         double ms = originalMs;
         for (const auto& [text, gain] : gains)
-            ms /= (plan + ",").find(text) == std::string::npos ? 1 : gain;
+            ms /= !(plan + ",").contains(text) ? 1 : gain;
         return ms;
     };
 }
 
 bool holds(const std::string& plan, std::string_view text)
 {
-    return plan.find(text) != std::string::npos;
+    return plan.contains(text);
 }
 
 } // namespace

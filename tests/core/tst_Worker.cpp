@@ -73,7 +73,7 @@ private slots:
             worker.ask(Compile{"__global__ void k() { nothing(); }", "k", {}, {"-arch=sm_90"}}, 60s, {});
         QVERIFY(!binary);
         QCOMPARE(binary.error().kind, WorkerFailure::Kind::Refused);
-        QVERIFY(binary.error().message.find("nothing") != std::string::npos);
+        QVERIFY(binary.error().message.contains("nothing"));
         QVERIFY(worker.isRunning());
     }
 

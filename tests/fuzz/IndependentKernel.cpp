@@ -29,8 +29,7 @@ std::string workOfCell(Dice& dice, const std::string& cell = "(z * @ny + y) * @n
     }
     for (const std::string& local : code.locals)
         text += "@out[cell] += " + local + ";\n";
-    return text.find("@out") == std::string::npos && text.find("@rows") == std::string::npos
-            && text.find("@bins") == std::string::npos
+    return !text.contains("@out") && !text.contains("@rows") && !text.contains("@bins")
         ? text + "@out[cell] = " + code.real() + ";\n"
         : text;
 }

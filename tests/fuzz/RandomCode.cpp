@@ -77,7 +77,7 @@ RandomCode::Counter RandomCode::newCounter(bool isUniform)
     using Range = Counter::Range;
     auto range = m_dice.oneOf<Range>({Range::BelowM, Range::BelowM, Range::BelowNx, Range::BelowFour});
     // Two long loops in one another would take too long.
-    if (isUniform || (range == Range::BelowNx && std::ranges::count(m_counters, range, &Counter::range) > 0))
+    if (isUniform || (range == Range::BelowNx && std::ranges::contains(m_counters, range, &Counter::range)))
         range = Range::BelowM;
     return {fmt::format("k{}", ++m_names), range};
 }

@@ -87,7 +87,7 @@ const std::vector<Parameter> allParameters{{"REAL *", "out", "2 * cells + 2"},
 
 bool mentions(const std::string& text, const std::string& word)
 {
-    return std::ranges::count(wordsIn(text), word) > 0;
+    return std::ranges::contains(wordsIn(text), word);
 }
 
 std::string indentedByBraces(const std::string& code)
@@ -113,7 +113,7 @@ public:
                                            : independentKernel(m_dice))
         , m_real(m_dice.chance(85) ? "float" : "double")
     {
-        if (m_kernel.body.find("NEXT$") != std::string::npos)
+        if (m_kernel.body.contains("NEXT$"))
             m_kernel.macros += "#define NEXT$ @a[cell + 1]\n";
         std::ranges::copy_if(allParameters, std::back_inserter(m_parameters), [&](const Parameter& parameter) {
             return mentions(m_kernel.macros + m_kernel.body, parameter.name);
@@ -151,7 +151,7 @@ public:
 private:
     bool isMember(const Parameter& parameter) const
     {
-        return std::ranges::count(m_members, parameter.name, &Parameter::name) > 0;
+        return std::ranges::contains(m_members, parameter.name, &Parameter::name);
     }
 
     std::string kernelDefinition()
@@ -183,7 +183,7 @@ private:
     std::string argumentFor(const Parameter& parameter)
     {
         const bool mayAlias = !parameter.alias.empty()
-            && std::ranges::count(m_parameters, wordsIn(parameter.alias).front(), &Parameter::name) > 0;
+            && std::ranges::contains(m_parameters, wordsIn(parameter.alias).front(), &Parameter::name);
         if (!mayAlias || m_dice.chance(parameter.name == "a" ? 85 : 20))
             return parameter.name;
         return m_dice.chance(20) ? parameter.alias : fmt::format("aliases ? {} : {}", parameter.alias, parameter.name);

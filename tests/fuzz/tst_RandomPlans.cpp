@@ -34,7 +34,7 @@ Plan randomPlan(const Program& program, const LaunchSite& site, int seed, int ro
     Dice dice(~uint64_t(seed * plansPerKernel + round));
     Plan plan;
     Draft draft(program, site);
-    const bool mayReorder = site.kernel->range.text().find(exactSumsMark) != std::string_view::npos;
+    const bool mayReorder = site.kernel->range.text().contains(exactSumsMark);
     for (const Rewrite* rewrite : allRewrites()) {
         if (rewrite->reorders ? !mayReorder || !dice.chance(70) : !dice.chance(35 + 25 * round))
             continue;

@@ -61,7 +61,7 @@ ProgramPtr parse(const std::string& source, const std::vector<std::string>& flag
     if (!QFile(path).open(QIODevice::Append))
         qFatal("cannot create %s", qPrintable(path));
     Parser programParser;
-    Parser& parser = flags.empty() && source.find("#include") == std::string::npos ? snippetParser : programParser;
+    Parser& parser = flags.empty() && !source.contains("#include") ? snippetParser : programParser;
     const Result<ProgramPtr> program = parser.parse(path.toStdString(), source, {cudaRoot(), 90, flags});
     if (!program)
         qFatal("%s", program.error().message.c_str());

@@ -45,8 +45,8 @@ private slots:
     void writesTablesAndPagesInWhichNamesStayText()
     {
         const std::string table = exported({"Variants"}, "variants.csv");
-        QVERIFY2(table.find(",\"'=wrong()\",\"wrong\",,,,,24,") != std::string::npos, table.c_str());
-        QVERIFY(exported({"Counters"}, "counters.csv").find("sectors a request") != std::string::npos);
+        QVERIFY2(table.contains(",\"'=wrong()\",\"wrong\",,,,,24,"), table.c_str());
+        QVERIFY(exported({"Counters"}, "counters.csv").contains("sectors a request"));
         QVERIFY(exported({"Analysis"}, "analysis.json").starts_with("{"));
 
         const QString page = QString::fromStdString(exported({"HTML"}, "report.html"));
@@ -63,7 +63,7 @@ private slots:
         const QByteArray svg = QByteArray::fromStdString(exported({"Picture", "Timings"}, "plot.svg"));
         QVERIFY(QSvgRenderer(svg).isValid() && svg.contains("Original: 4.00 ms"));
         m_driver->showPane(Docks::Warp);
-        QVERIFY(exported({"Picture", "Warp"}, "warp.svg").find("lanes") != std::string::npos);
+        QVERIFY(exported({"Picture", "Warp"}, "warp.svg").contains("lanes"));
         exported({"Picture", "Warp"}, "warp.bmp");
         QVERIFY(m_driver->bannerText().contains("must end with .png, .svg or .pdf"));
     }

@@ -89,8 +89,8 @@ private slots:
 
         driver.click("measureLesson");
         QVERIFY(driver.waitUntilIdle());
-        QVERIFY(gpu.project.text.find("MAX_WINDOW 10000") != std::string::npos);
-        QVERIFY(gpu.edit.find("MAX_WINDOW 64") != std::string::npos);
+        QVERIFY(gpu.project.text.contains("MAX_WINDOW 10000"));
+        QVERIFY(gpu.edit.contains("MAX_WINDOW 64"));
         QVERIFY(textOf(driver).startsWith("Measured here, on Test GPU"));
     }
 

@@ -160,7 +160,7 @@ std::string_view SourceEditor::takeFormatOf(std::string_view source)
     if (isUtf8() != isValidUtf8(source))
         setUtf8(!isUtf8());
     setEolMode(endsFirstLineWithCrLf(source) ? EolWindows : EolUnix);
-    setIndentationsUseTabs(source.find("\n\t") != std::string_view::npos);
+    setIndentationsUseTabs(source.contains("\n\t"));
     return source;
 }
 

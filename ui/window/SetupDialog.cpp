@@ -157,7 +157,7 @@ QWidget* SetupDialog::newSearchGroup()
     m_rewrites->setObjectName("rewrites");
     for (const Rewrite* rewrite : allRewrites()) {
         auto* item = new QListWidgetItem(fromSource(rewrite->title), m_rewrites);
-        const bool isAllowed = tuning.onlyRewrites.empty() || std::ranges::count(tuning.onlyRewrites, rewrite->id) > 0;
+        const bool isAllowed = tuning.onlyRewrites.empty() || std::ranges::contains(tuning.onlyRewrites, rewrite->id);
         item->setCheckState(isAllowed ? Qt::Checked : Qt::Unchecked);
         item->setToolTip(fromSource(rewrite->id));
     }

@@ -287,7 +287,7 @@ Lanes Warp::call(const Node& node)
         return callIntrinsic(node);
     const size_t first = callee && callee->isMethod && !callee->isConstructor ? 1 : 0;
     if (!callee || !callee->body || m_steps > maxStepsBeforeCall
-        || std::ranges::count(m_frames, callee, &Frame::function) > 0
+        || std::ranges::contains(m_frames, callee, &Frame::function)
         || node.children.size() != callee->parameters.size() + first)
         return unseen(node);
 

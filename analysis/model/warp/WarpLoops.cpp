@@ -66,7 +66,7 @@ const Warp::LoopShape& Warp::shapeOf(const Node& loop)
             const bool canCount = variable->type->kind == Type::Kind::Integer || variable->type->isPointer();
             if (!canCount || variable->storage > Variable::Storage::Local || !onlyAddsTo(*node, variable))
                 others.insert(variable);
-            else if (std::ranges::count(shape.counters, variable, &VariablePtr::get) == 0)
+            else if (!std::ranges::contains(shape.counters, variable, &VariablePtr::get))
                 shape.counters.push_back(unwrapped(node->child(0))->variable);
         });
     }

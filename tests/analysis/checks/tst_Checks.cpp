@@ -83,9 +83,9 @@ private slots:
             const std::string id(check.id);
             const std::string cases =
                 test::contentsOf(test::checkoutPath(("tests/analysis/checks/cases/" + id + ".cu").c_str()));
-            QVERIFY2(cases.find("// expect: " + id) != std::string::npos, id.c_str());
+            QVERIFY2(cases.contains("// expect: " + id), id.c_str());
             const std::string help = test::contentsOf(test::checkoutPath(helpPageOf(id).c_str()));
-            QVERIFY2(help.find("## What it cannot see") != std::string::npos, id.c_str());
+            QVERIFY2(help.contains("## What it cannot see"), id.c_str());
         }
     }
 

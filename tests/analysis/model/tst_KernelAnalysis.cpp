@@ -84,7 +84,7 @@ private slots:
         QCOMPARE(findDevice("A100-PCIE-40GB")->name, "A100");
         QCOMPARE(findDevice("h100 pcie")->multiprocessors, 114);
         QCOMPARE(findDevice("SM_120")->architecture, 120);
-        QVERIFY(findDevice("RTX 3060 Ti").error().message.find("RTX 3060, ") != std::string::npos);
+        QVERIFY(findDevice("RTX 3060 Ti").error().message.contains("RTX 3060, "));
         QVERIFY(!findDevice(""));
         for (const Device& device : knownDevices()) {
             QCOMPARE(findDevice(device.name)->name, device.name);

@@ -4,7 +4,7 @@
 
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost CONFIG REQUIRED COMPONENTS context)
-find_program(HEDDLE_CPU_COMPILER g++ REQUIRED)
+set(HEDDLE_CPU_COMPILER ${CMAKE_CXX_COMPILER})
 
 set(standIns ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
@@ -28,7 +28,7 @@ add_custom_command(OUTPUT ${prelude}
     VERBATIM)
 add_custom_target(heddle_cpu_prelude DEPENDS ${prelude})
 
-# With GCC 12's sanitizer, a position-independent program can be loaded where the sanitizer wants its heap.
+# A position-independent program can be loaded where the sanitizer wants its heap.
 set(buildFlags ${compileFlags} -include heddle_cpu/Prelude.h -Winvalid-pch -no-pie
     $<TARGET_FILE:heddle_cpu_runtime> $<TARGET_FILE:Boost::context>)
 # The default linker takes a third of a small program's build.
