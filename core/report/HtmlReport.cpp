@@ -51,8 +51,7 @@ QString sectionOf(const SiteReport& site, const std::string& device, const QStri
         remarks.push_back(fmt::format("{} gives {}", share.step, formatGain(share.factor).toStdString()));
     for (const RefusalReport& refusal : site.refusals)
         remarks.push_back(fmt::format("no {}: {} (line {})", refusal.rewrite, refusal.reason, refusal.line));
-    const std::string place = site.line > 0 ? fmt::format(", line {}", site.line) : "";
-    QString html = element("h2", fromSource(site.kernel + place)) + figures + listOf(remarks);
+    QString html = element("h2", nameOfLaunch(site.kernel, site.line)) + figures + listOf(remarks);
     if (!site.variants.empty())
         html += "<details><summary>Every variant</summary>\n" + toHtml(variantTable({site}, device)) + "</details>\n";
     return html;
@@ -94,7 +93,8 @@ std::string toHtml(const SavedReport& report, const std::vector<Illustration>& i
         html += sectionOf(tune.sites[index], tune.device, figures);
     }
     for (const SiteProfile& site : report.profile ? report.profile->sites : std::vector<SiteProfile>()) {
-        html += element("h2", "Counters of " + fromSource(site.kernel)) + toHtml(counterTable(site.variants))
+        html += element("h2", "Counters of " + nameOfLaunch(site.kernel, site.line))
+            + element("p", "Read on " + fromSource(report.profile->device) + '.') + toHtml(counterTable(site.variants))
             + listOf(site.notes);
     }
     if (!tune.sites.empty() && tune.exportText != report.project.text)

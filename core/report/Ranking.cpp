@@ -94,6 +94,11 @@ QString nameOf(const VariantResult& variant)
     return variant.plan.empty() ? "original" : fromSource(variant.plan);
 }
 
+QString nameOfLaunch(const std::string& kernel, int line)
+{
+    return line > 0 ? fromSource(kernel) + ", line " + QString::number(line) : fromSource(kernel);
+}
+
 QString summaryOf(const TuneReport& report)
 {
     QString times = formatMs(report.originalKernelMs);

@@ -37,6 +37,8 @@ QString formatGain(double factor);
 QString formatCount(double count);
 /// The plan, or "original".
 QString nameOf(const VariantResult& variant);
+/// The kernel, and the line that launches it if that is known.
+QString nameOfLaunch(const std::string& kernel, int line);
 /// The time in kernels before and after, and the outcome of the final check.
 QString summaryOf(const TuneReport& report);
 /// How time, registers and shared memory change.

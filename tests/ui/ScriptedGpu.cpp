@@ -85,10 +85,11 @@ ui::GpuCalls ScriptedGpu::calls()
         std::vector profiles{original};
         if (!profiledPlan.empty())
             profiles.emplace_back(original).plan = profiledPlan;
-        return Result<ProfileReport>(ProfileReport{.device = "Test GPU",
+        return Result<ProfileReport>(ProfileReport{.device = "Counting GPU",
                                                    .ceilings = {5e13, 2e13, 2e12},
                                                    .sites = {{.kernel = "twice", .line = 7, .variants = profiles},
-                                                             {.kernel = "other", .line = 9, .variants = profiles}}});
+                                                             {.kernel = "other", .line = 9, .variants = profiles},
+                                                             {.kernel = "lost", .line = 11}}});
     };
     return {[] { return std::vector<Requirement>(); }, search, compare, count};
 }

@@ -1,5 +1,6 @@
 #include "ScriptedGpu.h"
 #include "WindowDriver.h"
+#include "core/diff/LineDiff.h"
 #include "tests/support/Fixtures.h"
 #include "ui/plots/ShapeHeatMap.h"
 #include "ui/plots/TimingPlot.h"
@@ -207,7 +208,46 @@ private slots:
         QCOMPARE(counters->index(1, 1).data(), "4.00");
         QCOMPARE(counters->index(1, 2).data(), "4.25");
         m_driver->showPane(Docks::Roofline);
-        QVERIFY(m_driver->labelText("rooflineCaption").contains("all measured on Test GPU"));
+        QVERIFY(m_driver->labelText("rooflineCaption").contains("all measured on Counting GPU"));
+    }
+
+    void showsTheCountersOfEveryLaunch()
+    {
+        m_driver->press(Qt::Key_F7);
+        QVERIFY(m_driver->waitUntilIdle());
+        QCOMPARE(m_driver->labelText("counterCaption"), "twice, line 7: one launch, replayed on Counting GPU.");
+        auto* sites = m_driver->find<QComboBox>("profiledSite");
+        QTest::keyClick(sites, Qt::Key_Down);
+        QTRY_VERIFY(m_driver->labelText("counterCaption").startsWith("other, line 9"));
+        m_driver->showPane(Docks::Roofline);
+        QVERIFY(m_driver->labelText("rooflineCaption").startsWith("other: "));
+
+        m_driver->showPane(Docks::Counters);
+        QTest::keyClick(sites, Qt::Key_Down);
+        QTRY_VERIFY(m_driver->labelText("counterCaption").startsWith("lost, line 11: it could not be replayed"));
+        QCOMPARE(m_driver->find<QTableView>("counters")->model()->rowCount(), 0);
+        QVERIFY(sites->isVisible());
+    }
+
+    void saysWhenCountersAreOfAnEarlierText()
+    {
+        m_driver->press(Qt::Key_F7);
+        QVERIFY(m_driver->waitUntilIdle());
+        m_driver->typeAtStart(" ");
+        QTRY_VERIFY(m_driver->labelText("counterCaption").startsWith("The text has changed since"));
+        m_driver->showPane(Docks::Roofline);
+        QVERIFY(m_driver->labelText("rooflineCaption").startsWith("The text has changed since"));
+    }
+
+    void startsAPatchFromTheOriginalAfterUndoingAll()
+    {
+        m_driver->typeAtStart("// mine\n");
+        QVERIFY(m_driver->waitUntilIdle() && benchmark());
+        while (m_driver->editor()->isUndoAvailable())
+            m_driver->editor()->undo();
+        const QString patch =
+            m_driver->naming("a.patch", [&] { m_driver->chooseFromMenu({"File", "Export", "Patch"}); });
+        QCOMPARE(contentsOf(patch), unifiedDiff(doublingSource, tunedDoublingSource, "program.cu"));
     }
 
     void callsOnlyASitesOwnPlanTuned()

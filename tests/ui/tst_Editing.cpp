@@ -1,14 +1,18 @@
 #include "WindowDriver.h"
 #include "tests/support/Fixtures.h"
 #include "ui/editor/RemarkOverlay.h"
+#include "ui/widgets/Banner.h"
 #include "ui/widgets/Theme.h"
 
 #include <QComboBox>
 #include <QDir>
 #include <QDropEvent>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QScopeGuard>
+#include <QScrollBar>
 #include <QTabWidget>
 #include <QTest>
 #include <Qsci/qscilexer.h>
@@ -83,6 +87,10 @@ private slots:
         QCOMPARE(firstUnderline(m_driver->editor(), Kind::Warning).text, "x[threadIdx.x * 32]");
         QVERIFY(m_driver->remarks()[m_driver->rowOf(Kind::Warning)].isStale);
         QVERIFY(m_driver->labelText("analysisStatus").contains("dimmed"));
+        m_driver->showPane(Docks::Counters);
+        QVERIFY(!m_driver->find<QWidget>("counters")->isEnabled());
+        m_driver->showPane(Docks::Warp);
+        QVERIFY(!m_driver->find<QWidget>("firstWarpPicture")->isEnabled());
 
         m_driver->typeAtStart("int missing;\n");
         QVERIFY(m_driver->waitUntilIdle());
@@ -142,6 +150,17 @@ private slots:
         m_driver->press(Qt::Key_Escape);
         m_driver->press(Qt::CTRL | Qt::Key_Z);
         QCOMPARE(m_driver->editor()->source(), source);
+    }
+
+    void findsNoQuestionMarkForACharacterThatLatin1Lacks()
+    {
+        const std::string source = "int a = b ? 1 : 2; // caf\xE9\n";
+        QVERIFY(m_driver->window.openFile(m_driver->writeFile(source)));
+        m_driver->press(Qt::CTRL | Qt::Key_H);
+        m_driver->find<QLineEdit>("sought")->setText("€");
+        m_driver->click("replaceAll");
+        QCOMPARE(m_driver->editor()->source(), source);
+        m_driver->click("closeFind");
     }
 
     void keepsEachFileInItsTab()
@@ -236,6 +255,8 @@ private slots:
             QCOMPARE(next.editor()->source(), "// mine\r\n// caf\xE9\r\n");
             QVERIFY(next.window.isWindowModified() && next.bannerText().contains("recovered"));
             QCOMPARE(next.labelText("analysisStatus"), "Not analysed yet");
+            // The notice takes two lines, and is there before the window is shown.
+            QTRY_COMPARE(next.find<Banner>()->findChild<QPlainTextEdit*>()->verticalScrollBar()->maximum(), 0);
         }
         QCOMPARE(contentsOf(path), "// caf\xE9\r\n");
         QVERIFY(kept.isEmpty());

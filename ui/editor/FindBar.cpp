@@ -104,7 +104,9 @@ bool FindBar::search(long from, long to) const
                             (m_matchesCase->isChecked() ? Sci::SCFIND_MATCHCASE : 0)
                                 | (m_wholeWords->isChecked() ? Sci::SCFIND_WHOLEWORD : 0));
     m_editor->SendScintilla(Sci::SCI_SETTARGETRANGE, from, to);
-    return !sought.isEmpty()
+    // A character that Latin-1 lacks is encoded as a question mark, and must not find those.
+    const bool isEncodable = m_editor->isUtf8() || QString::fromLatin1(sought) == m_sought->text();
+    return !sought.isEmpty() && isEncodable
         && m_editor->SendScintilla(Sci::SCI_SEARCHINTARGET, uintptr_t(sought.size()), sought.data()) >= 0;
 }
 

@@ -3,6 +3,7 @@
 #include "core/report/Table.h"
 #include "ui/widgets/Pane.h"
 
+class QComboBox;
 class QStandardItemModel;
 
 namespace heddle::ui {
@@ -25,12 +26,14 @@ protected:
     void refresh() override;
 
 private:
+    void listSites();
     QString caption() const;
 
     Inspection* m_inspection;
     Measurements* m_measurements;
     QStandardItemModel* m_model;
     TableView* m_table;
+    QComboBox* m_sites;
     QLabel* m_caption;
 };
 

@@ -26,6 +26,8 @@ QString describe(const Residency& residency)
                              OccupancyPane::tr("shared memory"), OccupancyPane::tr("block slots")};
     if (residency.blocks == 0)
         return OccupancyPane::tr("no such block can be launched");
+    if (residency.fraction >= 1)
+        return "100%";
     return OccupancyPane::tr("%1%, limited by %2")
         .arg(qRound(100 * residency.fraction))
         .arg(limits[int(residency.limiter)]);

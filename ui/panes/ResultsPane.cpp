@@ -112,11 +112,11 @@ void ResultsPane::refresh()
     m_export->setEnabled(results.hasChange());
     m_export->setVisible(!m_isCompact);
     QStringList summary{results.status()};
-    // A lesson says itself what its timings are of.
-    if (m_measurements->areOutdated() && !m_isCompact)
-        summary << tr("The text has changed since this measurement.");
-    if (results.isComplete() && site)
-        summary << summaryOf(results.report().tune);
+    if (results.isComplete() && site) {
+        const QString times = summaryOf(results.report().tune);
+        // A lesson says itself what its timings are of.
+        summary << (m_isCompact ? times : m_measurements->withOutdatedNote(times));
+    }
     m_summary->setText(summary.join(' ').trimmed());
     if (!site) {
         m_chosenPlan.reset();
@@ -146,8 +146,7 @@ void ResultsPane::listSites()
             continue;
         current = &site == results.site() ? int(names.size()) : current;
         m_listedSites.push_back(&site - sites.data());
-        names << (site.line > 0 ? tr("%1, line %2").arg(fromSource(site.kernel), QString::number(site.line))
-                                : fromSource(site.kernel));
+        names << nameOfLaunch(site.kernel, site.line);
     }
     setEntries(m_sites, names, current);
     m_sites->setVisible(names.size() > 1);

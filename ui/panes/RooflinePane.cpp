@@ -32,13 +32,13 @@ void RooflinePane::refresh()
     if (profiled && !profiled->variants.empty()
         && m_plot->draw(rooflineChartOf(*profiled, report.profile->ceilings), profiled->variants.back().plan)) {
         caption = tr("%1: times, flops, bytes and roofs are all measured on %2.")
-                      .arg(fromSource(profiled->kernel), fromSource(report.device()));
+                      .arg(fromSource(profiled->kernel), fromSource(report.profile->device));
     } else if (site && m_plot->draw(rooflineChartOf(*site), site->plan)) {
         caption = tr("%1: times are measured on %2. Flops and bytes are the least that the source needs, predicted; "
                      "Profile counts them.")
                       .arg(fromSource(site->kernel), fromSource(report.device()));
     }
-    m_caption->setText(caption);
+    m_caption->setText(m_measurements->withOutdatedNote(caption));
     if (!caption.isEmpty())
         setPlaceholder({});
     else if (results.isComplete())

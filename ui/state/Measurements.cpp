@@ -77,6 +77,11 @@ bool Measurements::areOutdated()
     return results()->isComplete() && !results()->areOf(m_document->editor()->source());
 }
 
+QString Measurements::withOutdatedNote(const QString& caption)
+{
+    return areOutdated() ? tr("The text has changed since this measurement. %1").arg(caption) : caption;
+}
+
 QString Measurements::obstacle() const
 {
     return m_document ? m_runner.obstacle() : tr("Open a file first.");

@@ -25,6 +25,8 @@ public:
 
     /// Whether the editor has gone on to a text that those results are not of.
     bool areOutdated();
+    /// `caption`, after a sentence that says so if it has.
+    QString withOutdatedNote(const QString& caption);
 
     /// Why these cannot start now; empty if they can.
     QString obstacle() const;

@@ -8,7 +8,16 @@
 namespace heddle::ui {
 
 namespace {
+
 constexpr int pauseMs = 150;
+
+/// The count of `sites` where none is that launch.
+size_t indexOfLaunch(const auto& sites, const auto& launch)
+{
+    const auto isSame = [&](const auto& site) { return site.kernel == launch.kernel && site.line == launch.line; };
+    return std::ranges::find_if(sites, isSame) - sites.begin();
+}
+
 } // namespace
 
 Results::Results(QObject* parent)
@@ -39,10 +48,8 @@ const SiteProfile* Results::profiledSite() const
     if (!m_report.profile || m_report.profile->sites.empty())
         return nullptr;
     const std::vector<SiteProfile>& sites = m_report.profile->sites;
-    const auto same = std::ranges::find_if(sites, [shown = site()](const SiteProfile& one) {
-        return shown && one.kernel == shown->kernel && one.line == shown->line;
-    });
-    return same != sites.end() ? &*same : &sites[site() ? 0 : std::min(m_site, sites.size() - 1)];
+    const size_t index = m_profiledSite.value_or(site() ? indexOfLaunch(sites, *site()) : 0);
+    return &sites[index < sites.size() ? index : 0];
 }
 
 void Results::begin(const QString& status)
@@ -88,6 +95,7 @@ void Results::giveUp(const QString& status)
 void Results::complete(SavedReport report)
 {
     m_earlier.reset();
+    m_profiledSite.reset();
     m_report = std::move(report);
     m_isComplete = true;
     m_pause.stop();
@@ -101,8 +109,19 @@ void Results::complete(SavedReport report)
 void Results::chooseSite(size_t index)
 {
     m_site = index;
+    m_profiledSite.reset();
     m_hasUserChosenSite = true;
     emit changed();
+}
+
+void Results::chooseProfiledSite(size_t index)
+{
+    m_profiledSite = index;
+    if (const size_t searched = indexOfLaunch(m_report.tune.sites, *profiledSite());
+        searched < m_report.tune.sites.size())
+        chooseSite(searched);
+    else
+        emit changed();
 }
 
 } // namespace heddle::ui

@@ -25,7 +25,7 @@ public:
     const QString& status() const { return m_status; }
     /// The site being searched, then the costliest, unless the user chose one. Null if there is none.
     const SiteReport* site() const;
-    /// The counters of that site, or else of the costliest. Null if none were read.
+    /// The counters that the user chose, or those of that site, or else of the costliest. Null if none were read.
     const SiteProfile* profiledSite() const;
 
     void begin(const QString& status);
@@ -36,6 +36,8 @@ public:
     void giveUp(const QString& status);
     void complete(SavedReport report);
     void chooseSite(size_t index);
+    /// Among the profile's sites. site() follows, if that launch was searched too.
+    void chooseProfiledSite(size_t index);
 
 signals:
     void changed();
@@ -46,6 +48,7 @@ private:
     std::map<int, std::unordered_map<std::string, size_t>> m_variantOfPlan; ///< by site
     QString m_status;
     size_t m_site = 0;
+    std::optional<size_t> m_profiledSite; ///< the user's choice of one that was not searched
     bool m_hasUserChosenSite = false;
     bool m_isComplete = false;
     QTimer m_pause;

@@ -18,9 +18,9 @@ Banner::Banner(QWidget* parent)
     m_action->setObjectName("bannerAction");
     m_text->setReadOnly(true);
     m_text->setFrameShape(QFrame::NoFrame);
-    // A plain text layout gives its height in lines.
+    // The size changes while the banner is being laid out, when a new height would be lost.
     connect(m_text->document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
-            [this](const QSizeF& size) { fitLines(int(size.height())); });
+            &Banner::fitLines, Qt::QueuedConnection);
 
     auto* dismiss = new QToolButton(this);
     dismiss->setText(tr("Dismiss"));
@@ -87,12 +87,13 @@ void Banner::restyle()
     setPalette(palette);
     setAutoFillBackground(true);
     m_text->setFont(QApplication::font());
-    fitLines(m_text->document()->lineCount());
+    fitLines();
 }
 
-void Banner::fitLines(int lineCount)
+void Banner::fitLines()
 {
     constexpr int maxLines = 6;
+    const int lineCount = m_text->document()->lineCount();
     const int marginsPixels = 2 * int(m_text->document()->documentMargin()) + 2;
     m_text->setFixedHeight(std::clamp(lineCount, 1, maxLines) * (m_text->fontMetrics().lineSpacing() + 1)
                            + marginsPixels);

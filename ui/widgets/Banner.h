@@ -27,7 +27,7 @@ public:
 private:
     void present(const QString& message, QColor Theme::* colour);
     void restyle();
-    void fitLines(int lineCount);
+    void fitLines();
 
     QPlainTextEdit* m_text;
     QPushButton* m_action;

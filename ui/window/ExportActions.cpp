@@ -129,9 +129,10 @@ std::string ExportActions::contentsOf(Kind kind, const QString& path) const
     case Patch: {
         // It leads from the original to the editor's text, or to a tuned source that the editor never took.
         const std::string text = document.editor()->source();
-        return text != document.originalText()
-            ? unifiedDiff(document.originalText(), text, document.name().toStdString())
-            : unifiedDiff(report.project.text, report.tune.exportText, document.name().toStdString());
+        const std::string& original = document.originalText();
+        const std::string& after = text != original ? text : report.tune.exportText;
+        // The tuned source may have been made the original.
+        return unifiedDiff(after != original ? original : report.project.text, after, document.name().toStdString());
     }
     case Report:
         return encodeReport(report);
