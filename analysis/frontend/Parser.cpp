@@ -3,6 +3,7 @@
 #include "Lowering.h"
 #include "Prelude.h"
 #include "ReadOutline.h"
+#include "RemovedCalls.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -27,7 +28,7 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
         // Otherwise every reparse instantiates again what the preamble's headers use.
         "-fpch-instantiate-templates",
         // nvcc accepts these with a warning at most.
-        "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"};
+        "-Wno-c++11-narrowing", "-Wno-parentheses", "-Wno-register", "-Wno-reserved-user-defined-literal"};
     arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
     return arguments;
 }
@@ -72,6 +73,16 @@ void readErrors(CXTranslationUnit unit, SourceMap& sources, Program& program)
         }
         clang_disposeDiagnostic(diagnostic);
     }
+    // Whatever else goes wrong in such a program follows from this.
+    const auto legacy = std::ranges::find_if(program.errors, [](const Diagnostic& error) {
+        return error.message.starts_with("no template named 'texture'")
+            || error.message.starts_with("no template named 'surface'");
+    });
+    if (legacy != program.errors.end()) {
+        program.errors = {{legacy->range,
+                           "CUDA 13 cannot build texture or surface references; "
+                           "use a cudaTextureObject_t or cudaSurfaceObject_t in their place"}};
+    }
 }
 
 } // namespace
@@ -114,9 +125,10 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
     const auto unsaved = [](const char* name, std::string_view contents) {
         return CXUnsavedFile{name, std::to_address(contents.begin()), contents.size()};
     };
+    static const std::string prelude = std::string(nvccPreludeHeader()) + removedCallsHeader();
     std::vector files{unsaved(path.c_str(), readable),
                       unsaved(HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h", builtinVariablesHeader()),
-                      unsaved(preludePath, nvccPreludeHeader())};
+                      unsaved(preludePath, prelude)};
     State& state = *m_state;
     if (state.unit
         && (path != state.path || options != state.options

@@ -2,6 +2,7 @@
 
 #include "Program.h"
 
+#include <algorithm>
 #include <cmath>
 #include <compare>
 #include <cstring>

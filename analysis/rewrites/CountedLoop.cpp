@@ -19,7 +19,7 @@ NodePtr startOf(const NodePtr& opening, const Variable& counter)
         return node->variable.get() == &counter || node->is(Kind::Call) || node->is(Kind::Assign)
             || assignedVariable(*node) || node->is(Kind::Postfix) || node->is(Kind::Opaque);
     };
-    const NodePtr value = setsCounter ? only.children.back() : nullptr;
+    NodePtr value = setsCounter ? only.children.back() : nullptr;
     if (!value || findNode(value, isUnrepeatable))
         return nullptr;
     if (!value->is(Kind::Cast, ""))

@@ -14,6 +14,20 @@ namespace heddle {
 
 namespace {
 
+constexpr size_t maxCommentColumns = 100;
+
+std::string commentOn(const Draft& draft)
+{
+    std::string comment = fmt::format("// {}, tuned for the same results{}:", draft.kernel->name,
+                                      draft.isReordered ? " but for rounding" : "");
+    for (const std::string& change : draft.changes) {
+        const size_t column = comment.size() - comment.rfind("//");
+        comment += fmt::format("{} {},", column + change.size() < maxCommentColumns ? "" : "\n//", change);
+    }
+    comment.back() = '.';
+    return comment;
+}
+
 /// Whether every launch of the kernel, in any build, is this draft's. The name is counted in the text, since the IR
 /// lacks what is skipped, uninstantiated or in an unused macro.
 bool isOnlyLaunch(const Draft& draft)
@@ -118,10 +132,8 @@ private:
     std::string copyText(const Draft& draft, const SiteText& text, const LauncherNames& names) const
     {
         const std::string_view indentation = m_file.indentationAt(draft.kernel->range.begin);
-        const std::string comment =
-            fmt::format("\n\n// {}, tuned for the same results{}: {}.\n", draft.kernel->name,
-                        draft.isReordered ? " but for rounding" : "", fmt::join(draft.changes, ", "));
-        return indented(comment, indentation) + std::string(indentation) + kernelDefinition(draft, names.tunedKernel)
+        return indented("\n\n" + commentOn(draft) + "\n", indentation) + std::string(indentation)
+            + kernelDefinition(draft, names.tunedKernel)
             + indented("\n\n" + launcherDefinition(draft, text, names), indentation);
     }
 

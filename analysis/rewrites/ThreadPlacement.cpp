@@ -118,6 +118,8 @@ private:
         if (axis > 0 || m_draft.run == 1)
             return binary("+", from(thread), binary("*", own, width));
         m_run = m_run ? m_run : defineConstant("run", m_draft.run);
+        if (m_draft.mapping && m_draft.mapping->items[0] == m_draft.run)
+            return binary("+", from(binary("*", thread, m_run)), own);
         const NodePtr runs = binary("*", binary("*", binary("/", own, m_run), m_run), width);
         return binary("+", binary("+", from(binary("*", thread, m_run)), runs), binary("%", own, m_run));
     }

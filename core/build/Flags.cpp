@@ -1,5 +1,6 @@
 #include "Flags.h"
 
+#include "OlderCode.h"
 #include "analysis/support/Text.h"
 
 #include <QProcess>
@@ -9,9 +10,6 @@
 namespace heddle {
 
 namespace {
-
-// What nvcc 13 builds for when it is told nothing.
-constexpr int defaultArchitecture = 75;
 
 struct Option {
     std::string_view shortName;
@@ -76,13 +74,18 @@ void addPreprocessorFlags(const Flag& flag, std::vector<std::string>& flags)
 
 } // namespace
 
-std::vector<std::string> nvccFlagsOf(const Project& project)
+std::vector<std::string> givenFlagsOf(const Project& project)
 {
     std::vector<std::string> flags;
     for (const QString& word : QProcess::splitCommand(QString::fromStdString(project.nvccFlags)))
         flags.push_back(word.toStdString());
     flags.insert(flags.end(), project.compilerFlags.begin(), project.compilerFlags.end());
     return flags;
+}
+
+std::vector<std::string> nvccFlagsOf(const Project& project)
+{
+    return withoutDroppedArchitectures(givenFlagsOf(project));
 }
 
 std::vector<std::string> clangFlagsOf(const Project& project)
@@ -127,7 +130,7 @@ int targetArchitectureOf(const Project& project, int deviceArchitecture)
         if (best == 0 || (architecture <= deviceArchitecture && (architecture > best || best > deviceArchitecture)))
             best = architecture;
     }
-    return best == 0 ? defaultArchitecture : best;
+    return best == 0 ? oldestArchitecture : best;
 }
 
 } // namespace heddle

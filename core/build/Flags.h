@@ -5,6 +5,11 @@
 /// One set of nvcc flags, as each compiler must be given them.
 namespace heddle {
 
+/// Of those that nvcc 13 builds for, and the one that it takes when it is told nothing.
+constexpr int oldestArchitecture = 75;
+
+/// As the user wrote them.
+std::vector<std::string> givenFlagsOf(const Project& project);
 std::vector<std::string> nvccFlagsOf(const Project& project);
 std::vector<std::string> clangFlagsOf(const Project& project);
 /// Those that change device code. The architecture is left to the caller.

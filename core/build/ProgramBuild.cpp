@@ -1,6 +1,7 @@
 #include "ProgramBuild.h"
 
 #include "Flags.h"
+#include "analysis/frontend/RemovedCalls.h"
 #include "analysis/support/Text.h"
 
 #include <QDir>
@@ -18,7 +19,10 @@ ProgramBuild::ProgramBuild(const Toolchain& toolchain, const Project& project, c
     // nvcc passes paths through a shell and splits them at commas, so the source's folder gets a plain name.
     const QString sourceFolder = folder + "/source-folder";
     QFile::link(QFileInfo(QString::fromStdString(project.path)).absolutePath(), sourceFolder);
-    QStringList arguments{m_source, "-I" + sourceFolder};
+    const QString standIns = folder + "/removed-calls.h";
+    if (m_written)
+        m_written = writeAtomically(standIns.toStdString(), removedCallsHeader());
+    QStringList arguments{m_source, "-I" + sourceFolder, "-include", standIns};
     for (const std::string& flag : nvccFlagsOf(project))
         arguments << QString::fromStdString(flag);
     // With these, a launch's call stack leads to its line. They leave device code as it is.

@@ -54,6 +54,7 @@ private slots:
         QTest::newRow("unguarded argument") << "#define TWICE(x) x * 2" << "a[TWICE(i)] = 0;"
                                             << "a[TWICE((i + 1))] = 0;";
         QTest::newRow("macro's body") << "#define NEXT (i * 2)" << "a[NEXT] = 0;" << "a[((i + 1) * 2)] = 0;";
+        QTest::newRow("chained comparison") << "" << "a[0] = 0 < i < n;" << "a[0] = 0 < i + 1 < n;";
         QTest::newRow("ill-formed macro") << "#define A n +" << "a[A 3] = i;" << "a[A 3] = i + 1;";
         QTest::newRow("empty clauses") << "" << "for (;;) if (i) break;" << "for (;;) if (i + 1) break;";
         QTest::newRow("pragma") << "" << "\n#pragma unroll 4\nfor (; n > 0; n--) a[i] = 1;"
