@@ -4,6 +4,7 @@
 #include <dtl/dtl.hpp>
 #include <fmt/format.h>
 #include <span>
+#include <utility>
 
 namespace heddle {
 

@@ -30,7 +30,9 @@ Result<QString> readText(const std::string& path)
     const Result<std::string> bytes = readSource(path);
     if (!bytes)
         return bytes.error();
-    return fromSource(*bytes).replace("\r\n", "\n");
+    // Editors add and strip spaces at the ends of lines, where nobody would see why a change does not match.
+    static const QRegularExpression lineEnd("[ \t\r]+\n");
+    return fromSource(*bytes).replace(lineEnd, "\n");
 }
 
 Result<Header> readHeader(const QString& text)

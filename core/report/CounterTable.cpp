@@ -23,8 +23,8 @@ Table counterTable(const std::vector<VariantProfile>& variants)
             auto row = std::ranges::find(table.rows, label, [](const QVariantList& cells) { return cells.first(); });
             QVariantList& cells = row != table.rows.end() ? *row : table.rows.emplace_back(table.headings.size());
             cells[0] = label;
-            cells[qsizetype(2 * index + 1)] = fromSource(line.predicted);
-            cells[qsizetype(2 * index + 2)] = fromSource(line.measured);
+            cells[2 * qsizetype(index) + 1] = fromSource(line.predicted);
+            cells[2 * qsizetype(index) + 2] = fromSource(line.measured);
         }
     }
     return table;

@@ -55,8 +55,9 @@ private slots:
 
     void readsALessonAsEditorsSaveIt()
     {
-        for (const std::string& text : {lessonText, "\xEF\xBB\xBF" + replacedAll(lessonText, "\n", "\r\n"),
-                                        replacedAll(lessonText, "\xC3\xA9", "\xE9")}) {
+        for (const std::string& text :
+             {lessonText, "\xEF\xBB\xBF" + replacedAll(lessonText, "\n", "\r\n"),
+              replacedAll(lessonText, "\xC3\xA9", "\xE9"), replacedAll(lessonText, "\n", " \n")}) {
             const Result<Lesson> lesson = read(text);
             QVERIFY(lesson);
             QCOMPARE(lesson->title, "Café");

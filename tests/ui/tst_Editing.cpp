@@ -69,6 +69,14 @@ private slots:
         QVERIFY(!m_driver->isEnabled("benchmark"));
     }
 
+    void listsATemplatesErrorOnce()
+    {
+        QVERIFY(m_driver->openAndWait(
+            m_driver->writeFile("template <class T> void f(T) { const T a = 1; int* p = a + 0.5; }\n"
+                                "void g() { f(1); f(1L); }\n")));
+        QCOMPARE(m_driver->remarks().size(), 1);
+    }
+
     void keepsMessagesAsText()
     {
         QVERIFY(m_driver->openAndWait(m_driver->writeFile("\n#error <b>bold</b> &amp;\n")));

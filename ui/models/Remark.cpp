@@ -9,6 +9,7 @@
 #include <QHash>
 #include <QObject>
 #include <algorithm>
+#include <set>
 
 namespace heddle::ui {
 
@@ -145,8 +146,12 @@ Result<Remark> remarkOfPlan(const std::string& plan, bool mayReorder)
 QList<Remark> remarksOf(const Analysis& analysis, bool mayReorder)
 {
     QList<Remark> remarks;
-    for (const Diagnostic& error : analysis.program->errors)
-        remarks << remarkOf(error, Kind::CompileError, QObject::tr("Compile error"), analysis);
+    // Each instantiation of a template repeats its errors.
+    std::set<std::tuple<const SourceFile*, int, std::string>> listed;
+    for (const Diagnostic& error : analysis.program->errors) {
+        if (listed.emplace(error.range.file, error.range.begin, error.message).second)
+            remarks << remarkOf(error, Kind::CompileError, QObject::tr("Compile error"), analysis);
+    }
     if (remarks.isEmpty())
         remarks = adviceOf(analysis, mayReorder);
 

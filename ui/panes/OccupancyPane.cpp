@@ -123,9 +123,10 @@ void OccupancyPane::draw()
     // Block slots run out where blocks are small, so their remedy is on the first curve.
     const size_t limit = residency.limiter == Residency::Limiter::Blocks ? 0 : size_t(residency.limiter);
     for (size_t index = 0; index < curves.size(); ++index) {
-        m_resources[index].plot->draw(*curves[index], {amountsOf(shown)[index], residency.blocks, residency.fraction},
-                                      {amountsOf(m_original)[index], original.blocks, original.fraction},
-                                      index == limit && residency.fraction < 1);
+        m_resources[index].plot->present(*curves[index],
+                                         {amountsOf(shown)[index], residency.blocks, residency.fraction},
+                                         {amountsOf(m_original)[index], original.blocks, original.fraction},
+                                         index == limit && residency.fraction < 1);
     }
 
     const bool isExploring = amountsOf(shown) != amountsOf(m_latest);

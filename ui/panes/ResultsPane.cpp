@@ -120,7 +120,7 @@ void ResultsPane::refresh()
     m_summary->setText(summary.join(' ').trimmed());
     if (!site) {
         m_chosenPlan.reset();
-        m_timings->draw({}, {}, false);
+        m_timings->present({}, {}, false);
         setPlaceholder(!results.status().isEmpty()
                            ? results.status()
                            : tr("Each variant's measured time appears here, against the original's.\nChoose Tune, or "
@@ -161,11 +161,11 @@ void ResultsPane::drawPlot()
     m_plots->setTabVisible(m_plots->indexOf(m_shapes), !bestByBlockShape(site, standings).empty());
     m_plots->setTabVisible(m_plots->indexOf(m_gains), !site.shares.empty());
     if (figure() == m_shapes)
-        m_shapes->draw(site, standings);
+        m_shapes->present(site, standings);
     else if (figure() == m_gains)
-        m_gains->draw(site);
+        m_gains->present(site);
     else
-        m_timings->draw(site, standings, results.isComplete());
+        m_timings->present(site, standings, results.isComplete());
 }
 
 void ResultsPane::choose(const std::string& plan)

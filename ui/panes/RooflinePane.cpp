@@ -30,10 +30,10 @@ void RooflinePane::refresh()
     const SiteReport* site = results.site();
     QString caption;
     if (profiled && !profiled->variants.empty()
-        && m_plot->draw(rooflineChartOf(*profiled, report.profile->ceilings), profiled->variants.back().plan)) {
+        && m_plot->present(rooflineChartOf(*profiled, report.profile->ceilings), profiled->variants.back().plan)) {
         caption = tr("%1: times, flops, bytes and roofs are all measured on %2.")
                       .arg(fromSource(profiled->kernel), fromSource(report.profile->device));
-    } else if (site && m_plot->draw(rooflineChartOf(*site), site->plan)) {
+    } else if (site && m_plot->present(rooflineChartOf(*site), site->plan)) {
         caption = tr("%1: times are measured on %2. Flops and bytes are the least that the source needs, predicted; "
                      "Profile counts them.")
                       .arg(fromSource(site->kernel), fromSource(report.device()));

@@ -13,7 +13,7 @@ GainPlot::GainPlot()
     yAxis->setRangeReversed(true);
 }
 
-bool GainPlot::draw(const SiteReport& site)
+bool GainPlot::present(const SiteReport& site)
 {
     begin(tr("Measured gain; the factors multiply"), {});
     QStringList steps;

@@ -13,7 +13,7 @@ public:
     GainPlot();
 
     /// Returns whether the site has any gains.
-    bool draw(const SiteReport& site);
+    bool present(const SiteReport& site);
 };
 
 } // namespace heddle::ui

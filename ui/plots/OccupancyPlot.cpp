@@ -14,8 +14,8 @@ OccupancyPlot::OccupancyPlot(const QString& objectName, const QString& resource,
     connect(this, &QCustomPlot::mouseMove, this, &OccupancyPlot::drag);
 }
 
-void OccupancyPlot::draw(const std::vector<OccupancyPoint>& curve, const OccupancyPoint& mark,
-                         const OccupancyPoint& original, bool isLimit)
+void OccupancyPlot::present(const std::vector<OccupancyPoint>& curve, const OccupancyPoint& mark,
+                            const OccupancyPoint& original, bool isLimit)
 {
     m_curve = curve;
     begin(isLimit ? tr("%1: the limit").arg(accessibleName()) : accessibleName(), {});

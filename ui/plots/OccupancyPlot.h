@@ -14,8 +14,8 @@ public:
     OccupancyPlot(const QString& objectName, const QString& resource, double unit);
 
     /// `original` is where the kernel was before it was changed or explored.
-    void draw(const std::vector<OccupancyPoint>& curve, const OccupancyPoint& mark, const OccupancyPoint& original,
-              bool isLimit);
+    void present(const std::vector<OccupancyPoint>& curve, const OccupancyPoint& mark, const OccupancyPoint& original,
+                 bool isLimit);
 
 signals:
     void dragged(int64_t value);

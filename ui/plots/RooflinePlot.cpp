@@ -18,7 +18,7 @@ RooflinePlot::RooflinePlot()
 {
 }
 
-bool RooflinePlot::draw(const RooflineChart& chart, const std::string& chosenPlan)
+bool RooflinePlot::present(const RooflineChart& chart, const std::string& chosenPlan)
 {
     m_places.clear();
     m_descriptions.clear();

@@ -13,7 +13,7 @@ public:
     RooflinePlot();
 
     /// Returns whether the chart has any points.
-    bool draw(const RooflineChart& chart, const std::string& chosenPlan);
+    bool present(const RooflineChart& chart, const std::string& chosenPlan);
 
 protected:
     QString descriptionAt(const QPoint& point) const override;

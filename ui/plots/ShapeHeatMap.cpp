@@ -16,7 +16,7 @@ ShapeHeatMap::ShapeHeatMap()
     });
 }
 
-bool ShapeHeatMap::draw(const SiteReport& site, const std::vector<Standing>& standings)
+bool ShapeHeatMap::present(const SiteReport& site, const std::vector<Standing>& standings)
 {
     begin(tr("Block width; each cell is the best gain measured"), tr("Height"));
     m_cells.clear();

@@ -13,7 +13,7 @@ public:
     ShapeHeatMap();
 
     /// Returns whether any shape was tried.
-    bool draw(const SiteReport& site, const std::vector<Standing>& standings);
+    bool present(const SiteReport& site, const std::vector<Standing>& standings);
 
 signals:
     void variantClicked(const std::string& plan);

@@ -25,7 +25,7 @@ TimingPlot::TimingPlot()
     });
 }
 
-void TimingPlot::draw(const SiteReport& site, const std::vector<Standing>& standings, bool hasChosen)
+void TimingPlot::present(const SiteReport& site, const std::vector<Standing>& standings, bool hasChosen)
 {
     m_dots.clear();
     for (const Standing& standing : standings) {

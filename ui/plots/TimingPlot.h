@@ -14,7 +14,7 @@ public:
     TimingPlot();
 
     /// Until the search `hasChosen`, the fastest leads.
-    void draw(const SiteReport& site, const std::vector<Standing>& standings, bool hasChosen);
+    void present(const SiteReport& site, const std::vector<Standing>& standings, bool hasChosen);
 
     /// The original is among the dots.
     int dotCount() const { return int(m_dots.size()); }

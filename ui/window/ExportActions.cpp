@@ -167,9 +167,9 @@ std::string ExportActions::page() const
     for (size_t index = 0; index < report.tune.sites.size(); ++index) {
         const SiteReport& site = report.tune.sites[index];
         const std::vector<Standing> standings = standingsOf(site);
-        timings.draw(site, standings, true);
-        const std::array isDrawn{timings.dotCount() > 0, shapes.draw(site, standings), gains.draw(site),
-                                 roofline.draw(rooflineChartOf(site), site.plan)};
+        timings.present(site, standings, true);
+        const std::array isDrawn{timings.dotCount() > 0, shapes.present(site, standings), gains.present(site),
+                                 roofline.present(rooflineChartOf(site), site.plan)};
         for (size_t kind = 0; kind < plots.size(); ++kind) {
             if (isDrawn[kind])
                 illustrations.push_back(
