@@ -1,6 +1,7 @@
 #include "Parser.h"
 
 #include "Lowering.h"
+#include "NvccSpellings.h"
 #include "Prelude.h"
 #include "ReadOutline.h"
 #include "RemovedCalls.h"
@@ -31,21 +32,6 @@ std::vector<std::string> argumentsFor(const ParseOptions& options)
         "-Wno-c++11-narrowing", "-Wno-parentheses", "-Wno-register", "-Wno-reserved-user-defined-literal"};
     arguments.insert(arguments.end(), options.flags.begin(), options.flags.end());
     return arguments;
-}
-
-/// Visual Studio formats launches as `<< <` and `>> >`, which nvcc reads and Clang does not. Offsets stay.
-std::string withJoinedChevrons(std::string text)
-{
-    for (size_t at = text.find("<< <"); at != std::string::npos; at = text.find("<< <", at + 1))
-        text.replace(at, 4, "<<< ");
-    for (size_t at = text.find("<<<"); at != std::string::npos; at = text.find("<<<", at + 1)) {
-        const std::string_view launch = std::string_view(text).substr(at, text.find(';', at) - at);
-        const size_t close = launch.rfind(">> >");
-        if (close != std::string::npos && launch.find(">>>", close) == std::string::npos
-            && trimmed(launch.substr(close + 4)).starts_with('('))
-            text.replace(at + close, 4, " >>>");
-    }
-    return text;
 }
 
 /// Clang precompiles CUDA's headers only along with the directives that a file begins with. Where those include
@@ -120,7 +106,7 @@ std::string Parser::version()
 
 Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& text, const ParseOptions& options)
 {
-    std::string readable = withJoinedChevrons(text);
+    std::string readable = inClangsSpelling(text);
     const int addedBytes = m_state->use == Use::Repeatedly ? addPreamble(readable) : 0;
     const auto unsaved = [](const char* name, std::string_view contents) {
         return CXUnsavedFile{name, std::to_address(contents.begin()), contents.size()};
@@ -128,7 +114,7 @@ Result<ProgramPtr> Parser::parse(const std::string& path, const std::string& tex
     static const std::string prelude = std::string(nvccPreludeHeader()) + removedCallsHeader();
     std::vector files{unsaved(path.c_str(), readable),
                       unsaved(HEDDLE_CLANG_RESOURCES "/include/__clang_cuda_builtin_vars.h", builtinVariablesHeader()),
-                      unsaved(preludePath, prelude)};
+                      unsaved(HEDDLE_CLANG_RESOURCES "/include/omp.h", openMpHeader()), unsaved(preludePath, prelude)};
     State& state = *m_state;
     if (state.unit
         && (path != state.path || options != state.options

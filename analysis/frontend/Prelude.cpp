@@ -50,4 +50,24 @@ __attribute__((host)) Common max(A, B, None...);
 )";
 }
 
+std::string_view openMpHeader()
+{
+    return R"(#pragma once
+typedef struct { char state[4]; } omp_lock_t;
+typedef struct { char state[16]; } omp_nest_lock_t;
+typedef enum { omp_sched_static = 1, omp_sched_dynamic, omp_sched_guided, omp_sched_auto } omp_sched_t;
+extern "C" {
+int omp_get_thread_num(), omp_get_num_threads(), omp_get_max_threads(), omp_get_num_procs(), omp_get_thread_limit();
+int omp_in_parallel(), omp_get_dynamic(), omp_get_nested(), omp_get_level(), omp_get_max_active_levels();
+void omp_set_num_threads(int), omp_set_dynamic(int), omp_set_nested(int), omp_set_max_active_levels(int);
+void omp_set_schedule(omp_sched_t, int), omp_get_schedule(omp_sched_t *, int *);
+double omp_get_wtime(), omp_get_wtick();
+void omp_init_lock(omp_lock_t *), omp_destroy_lock(omp_lock_t *), omp_set_lock(omp_lock_t *), omp_unset_lock(omp_lock_t *);
+void omp_init_nest_lock(omp_nest_lock_t *), omp_destroy_nest_lock(omp_nest_lock_t *);
+void omp_set_nest_lock(omp_nest_lock_t *), omp_unset_nest_lock(omp_nest_lock_t *);
+int omp_test_lock(omp_lock_t *), omp_test_nest_lock(omp_nest_lock_t *);
+}
+)";
+}
+
 } // namespace heddle

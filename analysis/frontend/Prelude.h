@@ -9,5 +9,7 @@ namespace heddle {
 std::string_view builtinVariablesHeader();
 /// What nvcc's implicit headers give a program, and Clang's do not.
 std::string_view nvccPreludeHeader();
+/// nvcc finds the host compiler's, which Clang cannot read.
+std::string_view openMpHeader();
 
 } // namespace heddle

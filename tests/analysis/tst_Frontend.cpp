@@ -153,6 +153,12 @@ private slots:
         QVERIFY(site.launch->range.text().starts_with("k << <n"));
     }
 
+    void readsHostCodeWithOpenMp()
+    {
+        QVERIFY(parse("#include <omp.h>\nint main() { omp_set_num_threads(2); return omp_get_thread_num(); }")
+                    ->errors.empty());
+    }
+
     void followsCallsIntoLocalHeaders()
     {
         const QTemporaryDir folder;
@@ -171,6 +177,8 @@ private slots:
         QTest::addColumn<QString>("declarations");
         QTest::addColumn<QString>("body");
         QTest::newRow("assembly") << "" << "asm volatile(\"membar.gl;\");";
+        QTest::newRow("unescaped register") << "" << R"(asm volatile ("mov.u32 %0, %laneid;" : "=r"(n));)";
+        QTest::newRow("operands without a comma") << "" << R"(__asm__("st.u32 [%1], %0;" ::"r"((n)) "l"(a));)";
         QTest::newRow("goto") << "" << "again: if (n--) goto again;";
         QTest::newRow("lambda") << "" << "auto f = [&] { a[i] = 1; }; f();";
         QTest::newRow("no definition") << "__device__ void f(float *);" << "f(a);";

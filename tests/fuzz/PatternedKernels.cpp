@@ -132,8 +132,8 @@ std::string walk(Dice& dice)
         "if (@w[{0}] > 0) @rows[cell * @pitch + {0}] = sum;",
         "@rows[cell * @pitch + {0}] += @rows[cell * @pitch + {0} - 1] / 2;",
         "@rows[cell * @pitch + {0}] = @old[cell * @pitch + {0}] - @rows[cell * @pitch + {0} - 1] / 2;",
-        "{{ @rows[cell * @pitch + {0}] = @w[{0}] + @rows[cell * @pitch + {0} + 1] / 2; sum += @rows[cell * @pitch + "
-        "{0} + 1]; }}",
+        ("{{ @rows[cell * @pitch + {0}] = @w[{0}] + @rows[cell * @pitch + {0} + 1] / 2; "
+         "sum += @rows[cell * @pitch + {0} + 1]; }}"),
         "{{ common += @w[{0}]; sum += common * @old[cell * @pitch + {0}]; }}",
         "sum += @old[cell * @pitch + {0}] * @a[@keys[{0} % @cells] % @cells];",
     });
