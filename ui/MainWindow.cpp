@@ -66,7 +66,7 @@ MainWindow::~MainWindow()
     Theme::setScale(1);
 }
 
-bool MainWindow::openFile(const QString& path)
+bool MainWindow::openFile(const QString& path) const
 {
     return m_bench.files->open(path);
 }

@@ -24,7 +24,7 @@ public:
 
     const Workbench& bench() const { return m_bench; }
     /// A source, a report or a lesson. A failure is shown in the banner.
-    bool openFile(const QString& path);
+    bool openFile(const QString& path) const;
     /// Whether all that is shown is current, with no work left in the background.
     bool isIdle() const;
 

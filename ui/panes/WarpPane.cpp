@@ -58,7 +58,7 @@ WarpPane::WarpPane(Inspection* inspection)
     });
 }
 
-WarpPane::Stepper WarpPane::newStepper(const QString& objectName, QBoxLayout* row)
+WarpPane::Stepper WarpPane::newStepper(const QString& objectName, QBoxLayout* row) const
 {
     const Stepper stepper{newPlainLabel({}, nullptr), new QSpinBox};
     stepper.label->setWordWrap(false);

@@ -36,7 +36,7 @@ private:
         std::optional<WarpWalk> walk;
     };
 
-    Stepper newStepper(const QString& objectName, QBoxLayout* row);
+    Stepper newStepper(const QString& objectName, QBoxLayout* row) const;
     void listAccesses();
     void fitSteppers(const Walk& walk);
     WarpPicture::Content contentOf(const Walk& walk) const;

@@ -46,7 +46,7 @@ public:
     bool hasChangedOnDisk() const;
     /// Where these fail, all stays as it was.
     Status saveAs(const QString& path);
-    Status exportTo(const QString& path, const std::string& text);
+    Status exportTo(const QString& target, const std::string& text);
     /// Takes the disk's text, as one undo step.
     Status reload();
     /// For a copy whose present text can be had again, and so need not be saved.

@@ -53,7 +53,7 @@ QAction* Commands::action(const QString& objectName) const
     return findChild<QAction*>(objectName);
 }
 
-bool Commands::editSetup(Document* edited, bool startsRun)
+bool Commands::editSetup(Document* edited, bool startsRun) const
 {
     SetupDialog dialog(edited->setup(), startsRun, m_bench.window);
     if (dialog.exec() != QDialog::Accepted)
@@ -314,7 +314,7 @@ void Commands::goToLine()
         editor->showPosition(editor->positionFromLineIndex(line - 1, 0));
 }
 
-void Commands::previewOwnPlan()
+void Commands::previewOwnPlan() const
 {
     const std::string proposal = m_bench.docks->pane<ResultsPane>(Docks::Results)->selectedPlan();
     QString plan =

@@ -22,7 +22,7 @@ public:
 
     QAction* action(const QString& objectName) const;
     /// Shows the run set-up, and returns whether the user accepted it.
-    bool editSetup(Document* document, bool startsRun);
+    bool editSetup(Document* edited, bool startsRun) const;
 
 private:
     /// Gives the reason why an action cannot be used now, or nothing.
@@ -42,7 +42,7 @@ private:
     void addClassroomMenu(QMenu* menu);
     void addHelpMenu(QMenu* menu);
     void goToLine();
-    void previewOwnPlan();
+    void previewOwnPlan() const;
     void refresh();
     Document* document() const;
 

@@ -76,14 +76,14 @@ bool ExportActions::canExport(Kind kind) const
     }
 }
 
-void ExportActions::chooseAndExport(Kind kind)
+void ExportActions::chooseAndExport(Kind kind) const
 {
     const auto [title, ending, filters] = formatOf(kind);
     if (const QString path = choosePath(title, ending, filters); !path.isEmpty())
         exportTo(kind, path);
 }
 
-void ExportActions::chooseAndExport(QWidget* figure)
+void ExportActions::chooseAndExport(QWidget* figure) const
 {
     const QString name = figure->accessibleName();
     const QString path =
@@ -97,7 +97,7 @@ void ExportActions::chooseAndExport(QWidget* figure)
         write(path, exportFigure(figure, FigureFormat(format)).toStdString(), false);
 }
 
-bool ExportActions::exportTo(Kind kind, const QString& path)
+bool ExportActions::exportTo(Kind kind, const QString& path) const
 {
     // A measurement or an edit may have taken it away while the dialog was open.
     if (!canExport(kind))
@@ -179,7 +179,7 @@ std::string ExportActions::page() const
     return toHtml(report, illustrations);
 }
 
-bool ExportActions::write(const QString& path, const std::string& bytes, bool isSource)
+bool ExportActions::write(const QString& path, const std::string& bytes, bool isSource) const
 {
     Document* document = m_bench.area->current();
     if (!isSource && QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(document->path()))

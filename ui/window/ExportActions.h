@@ -17,17 +17,17 @@ public:
 
     static QString titleOf(Kind kind);
     bool canExport(Kind kind) const;
-    void chooseAndExport(Kind kind);
-    void chooseAndExport(QWidget* figure);
+    void chooseAndExport(Kind kind) const;
+    void chooseAndExport(QWidget* figure) const;
     /// Where a kind has several formats, the path's ending chooses.
-    bool exportTo(Kind kind, const QString& path);
+    bool exportTo(Kind kind, const QString& path) const;
 
 private:
     /// Empty if the user cancels. A name with no ending gets that of the chosen filter.
     QString choosePath(const QString& title, const QString& ending, const QString& filters) const;
     std::string contentsOf(Kind kind, const QString& path) const;
     std::string page() const;
-    bool write(const QString& path, const std::string& bytes, bool isSource);
+    bool write(const QString& path, const std::string& bytes, bool isSource) const;
 
     const Workbench& m_bench;
 };

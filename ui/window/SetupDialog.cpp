@@ -101,7 +101,7 @@ SetupDialog::SetupDialog(RunSetup given, bool startsRun, QWidget* parent)
     check();
 }
 
-QLineEdit* SetupDialog::newField(const QString& objectName, const QString& text, const QString& placeholder)
+QLineEdit* SetupDialog::newField(const QString& objectName, const QString& text, const QString& placeholder) const
 {
     auto* field = new QLineEdit(text);
     field->setObjectName(objectName);
@@ -110,7 +110,7 @@ QLineEdit* SetupDialog::newField(const QString& objectName, const QString& text,
     return field;
 }
 
-QDoubleSpinBox* SetupDialog::newSeconds(const QString& objectName, double seconds)
+QDoubleSpinBox* SetupDialog::newSeconds(const QString& objectName, double seconds) const
 {
     auto* box = new QDoubleSpinBox;
     box->setObjectName(objectName);

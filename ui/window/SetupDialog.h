@@ -30,8 +30,8 @@ public:
     Result<RunSetup> setup() const;
 
 private:
-    QLineEdit* newField(const QString& objectName, const QString& text, const QString& placeholder);
-    QDoubleSpinBox* newSeconds(const QString& objectName, double seconds);
+    QLineEdit* newField(const QString& objectName, const QString& text, const QString& placeholder) const;
+    QDoubleSpinBox* newSeconds(const QString& objectName, double seconds) const;
     QWidget* newProgramGroup();
     QWidget* newSearchGroup();
     QWidget* newPredictionGroup();
