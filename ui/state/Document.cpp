@@ -26,7 +26,7 @@ Document::Document(RunSetup setup, Origin origin)
     // In large type, few lines would fit.
     m_editor->setWrapIndentMode(QsciScintilla::WrapIndentIndented);
     Theme::follow(this, [this] {
-        m_editor->setWrapMode(Theme::scale() > 1 ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
+        m_editor->setWrapMode(Theme::scale() > 1 ? QsciScintilla::WrapWhitespace : QsciScintilla::WrapNone);
     });
     connect(m_editor, &QsciScintilla::textChanged, this, &Document::edited);
 
