@@ -49,6 +49,7 @@ ResultsPane::ResultsPane(Measurements* measurements)
     , m_shapes(new ShapeHeatMap)
     , m_gains(new GainPlot)
     , m_caption(newDimLabel("caption", nullptr))
+    , m_halves(new QSplitter)
 {
     m_summary->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_export->setToolTip(tr("Writes the tuned source to a file. File, Export has more."));
@@ -69,13 +70,12 @@ ResultsPane::ResultsPane(Measurements* measurements)
     for (Plot* plot : std::initializer_list<Plot*>{m_timings, m_shapes, m_gains})
         m_plots->addTab(plot, plot->accessibleName());
 
-    auto* halves = new QSplitter;
-    halves->addWidget(filled(new QWidget, newColumn({m_summary, m_sites, {m_table, 1000}, {}}), 0));
-    halves->addWidget(m_plots);
-    halves->setSizes({1100, 1000});
-    halves->setHandleWidth(10);
-    filled(content(), newColumn({{halves, 1}, newRow({{m_caption, 1}, m_export})}), 6);
+    m_halves->addWidget(filled(new QWidget, newColumn({m_summary, m_sites, {m_table, 1000}, {}}), 0));
+    m_halves->addWidget(m_plots);
+    m_halves->setHandleWidth(10);
+    filled(content(), newColumn({{m_halves, 1}, newRow({{m_caption, 1}, m_export})}), 6);
     setFocusProxy(m_table);
+    setCompact(false);
 
     connect(measurements, &Measurements::resultsChanged, this, &Pane::invalidate);
     connect(m_sites, &QComboBox::activated, this,
@@ -97,6 +97,7 @@ void ResultsPane::setCompact(bool isCompact)
 {
     m_isCompact = isCompact;
     m_table->setVisible(!isCompact);
+    m_halves->setSizes(isCompact ? QList{1000, 2000} : QList{1100, 1000});
     invalidate();
 }
 

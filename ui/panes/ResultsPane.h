@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QPushButton;
+class QSplitter;
 class QTabWidget;
 
 namespace heddle {
@@ -60,6 +61,7 @@ private:
     ShapeHeatMap* m_shapes;
     GainPlot* m_gains;
     QLabel* m_caption;
+    QSplitter* m_halves;
     std::vector<size_t> m_listedSites;
     std::optional<std::string> m_chosenPlan;
     bool m_isCompact = false;
