@@ -11,12 +11,9 @@ namespace {
 
 Result<AnalyzeOptions> readOptions(const Invocation& invocation)
 {
-    const QCommandLineParser& given = invocation.options;
-    const auto shape = [&](const char* name) {
-        return given.isSet(name) ? std::optional(given.value(name)) : std::nullopt;
-    };
-    Result<AnalyzeOptions> options =
-        parseAnalyzeOptions(given.value("device"), given.values("size"), shape("grid"), shape("block"));
+    Result<AnalyzeOptions> options = parseLaunchOptions(invocation.options);
+    if (options)
+        options->device = invocation.value("device");
     if (invocation.options.isSet("json") && invocation.options.isSet("sarif"))
         return Error{"give --json or --sarif, not both"};
     return options;

@@ -21,6 +21,7 @@ struct Invocation {
 struct Command {
     std::string_view name;
     bool takesFile = true;
+    bool takesInputs = false; ///< sizes, data and a launch for kernels without a `main`
     std::vector<const char*> valueOptions;
     std::vector<const char*> switches;
     int (*run)(const Invocation& invocation) = nullptr;

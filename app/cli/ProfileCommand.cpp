@@ -47,7 +47,10 @@ int run(const Invocation& invocation)
 
 } // namespace
 
-const Command profileCommand{
-    .name = "profile", .valueOptions = {"kernel", "apply", "kernel-timeout"}, .switches = {"json"}, .run = run};
+const Command profileCommand{.name = "profile",
+                             .takesInputs = true,
+                             .valueOptions = {"kernel", "apply", "kernel-timeout"},
+                             .switches = {"json"},
+                             .run = run};
 
 } // namespace heddle

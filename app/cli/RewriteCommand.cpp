@@ -30,6 +30,8 @@ int run(const Invocation& invocation)
         rewrite(project, wanted, invocation.value("device"), invocation.stop, mayReorder);
     if (!rewritten)
         return fail(rewritten.error().message);
+    for (const std::string& note : rewritten->notes)
+        fmt::print(stderr, "{}: note: {}\n", project.path, note);
     for (const Diagnostic& refusal : rewritten->refusals)
         fmt::print(stderr, "{}: note: {}\n", refusal.range.place(), refusal.message);
     if (const Status written = writeExport(invocation.value("o"), rewritten->text, project.path, project.text);
@@ -41,8 +43,8 @@ int run(const Invocation& invocation)
                    applied.predictedGain ? fmt::format(" (predicted gain {:.1f}x)", *applied.predictedGain) : "");
     }
     if (rewritten->applied.empty())
-        fmt::print("No rewrite {}, so {} is a copy of the source.\n", wanted ? "applies" : "is predicted to gain",
-                   invocation.value("o"));
+        fmt::print("No rewrite {}, so {} is a copy of the source{}.\n", wanted ? "applies" : "is predicted to gain",
+                   invocation.value("o"), rewritten->text == project.text ? "" : ", with launch functions");
     else if (!wanted)
         fmt::print("This choice is predicted for {}, not measured. 'heddle tune' measures.\n", rewritten->deviceName);
     return Succeeded;
@@ -50,7 +52,10 @@ int run(const Invocation& invocation)
 
 } // namespace
 
-const Command rewriteCommand{
-    .name = "rewrite", .valueOptions = {"o", "apply", "device"}, .switches = {"reorder"}, .run = run};
+const Command rewriteCommand{.name = "rewrite",
+                             .takesInputs = true,
+                             .valueOptions = {"o", "apply", "device"},
+                             .switches = {"reorder"},
+                             .run = run};
 
 } // namespace heddle

@@ -126,6 +126,7 @@ int run(const Invocation& invocation)
 } // namespace
 
 const Command tuneCommand{.name = "tune",
+                          .takesInputs = true,
                           .valueOptions = {"o", "report", "edit", "budget", "kernel-timeout", "only"},
                           .switches = {"reorder", "json"},
                           .run = run};

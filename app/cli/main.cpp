@@ -1,5 +1,7 @@
 #include "Command.h"
 #include "analysis/rewrites/Plan.h"
+#include "core/bare/BareArguments.h"
+#include "core/build/OlderCode.h"
 #include "core/project/ProjectArguments.h"
 
 #include <QCoreApplication>
@@ -45,6 +47,12 @@ constexpr std::string_view usage = R"(Heddle makes CUDA programs faster, with th
   heddle doctor                       show what was found, what is missing, and how to get it
   heddle --help, heddle --version
 
+For rewrite, tune and profile on kernels without a main, where Heddle's guess will not do:
+  --size NAME=VALUE                            an integer parameter
+  --count NAME=ELEMENTS                        the length of a buffer
+  --data NAME=FILE.npy, NAME=LOW..HIGH         what a buffer holds; NAME=NUMBER for a floating-point parameter
+  --grid XxYxZ, --block XxYxZ                  the launch
+
 For any FILE:
   -I FOLDER, -D NAME[=VALUE], -std=STANDARD    as for nvcc
   --nvcc-flags "FLAGS"                         the rest of nvcc's flags (default: -O2 -arch=native)
@@ -79,8 +87,11 @@ int openWindow(char** argv)
 
 int run(const Command& command, const std::vector<std::string>& words, const std::stop_token& stop)
 {
+    const std::vector inputOptions{"size", "count", "data", "grid", "block"};
     QCommandLineParser parser;
     for (const char* name : command.valueOptions)
+        parser.addOption({name, {}, "value"});
+    for (const char* name : command.takesInputs ? inputOptions : std::vector<const char*>())
         parser.addOption({name, {}, "value"});
     for (const char* name : command.switches)
         parser.addOption(QCommandLineOption(name));
@@ -96,6 +107,14 @@ int run(const Command& command, const std::vector<std::string>& words, const std
         if (!text)
             return fail(text.error().message);
         project->text = std::move(*text);
+        for (const std::string& note : olderCodeNotesOf(*project))
+            fmt::print(stderr, "{}\n", note);
+    }
+    if (command.takesInputs) {
+        const Result<BareInputs> inputs = parseBareInputs(parser);
+        if (!inputs)
+            return misuse(inputs.error().message);
+        project->inputs = *inputs;
     }
     return command.run({parser, std::move(*project), stop});
 }

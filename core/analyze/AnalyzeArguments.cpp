@@ -1,5 +1,6 @@
 #include "AnalyzeArguments.h"
 
+#include <QCommandLineParser>
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -31,6 +32,14 @@ Result<AnalyzeOptions> parseAnalyzeOptions(const QString& device, const QStringL
                 fmt::format("--size takes a name and a whole number, such as n=4096, not '{}'", size.toStdString())};
     }
     return options;
+}
+
+Result<AnalyzeOptions> parseLaunchOptions(const QCommandLineParser& given)
+{
+    const auto shape = [&](const char* name) {
+        return given.isSet(name) ? std::optional(given.value(name)) : std::nullopt;
+    };
+    return parseAnalyzeOptions({}, given.values("size"), shape("grid"), shape("block"));
 }
 
 } // namespace heddle

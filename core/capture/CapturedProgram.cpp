@@ -62,7 +62,7 @@ Status CapturedProgram::buildAndParse(std::string_view purpose)
         return Error{std::string(purpose) + " needs a GPU: " + platform->deviceProblem
                      + ". 'heddle analyze' and 'heddle rewrite' work without one."};
     if (!m_program->hasMain)
-        return about("there is no main function to run");
+        return about("there is neither a main function nor a kernel to run");
     if (m_program->sites.empty())
         return about("there is no launch of a kernel that this file defines");
     return m_build->await(m_stop);

@@ -6,6 +6,7 @@
 #include "analysis/rewrites/Export.h"
 #include "core/analyze/DeviceChoice.h"
 #include "core/analyze/Parsing.h"
+#include "core/bare/Runnable.h"
 #include "core/build/Flags.h"
 #include "core/process/ChildProcess.h"
 
@@ -131,7 +132,14 @@ Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wan
     if (!device)
         return device.error();
     Parser parser;
-    const Result<ProgramPtr> program = parseProject(parser, project, *toolchain, device->architecture);
+    Result<ProgramPtr> program = parseProject(parser, project, *toolchain, device->architecture);
+    // A file that launches its kernels needs no main to be rewritten.
+    const bool hasLaunches = program && !(*program)->sites.empty() && project.inputs.isEmpty();
+    const Result<Runnable> runnable = hasLaunches ? Runnable{project} : runnableOf(project);
+    if (!runnable)
+        return runnable.error();
+    if (!runnable->driver.empty())
+        program = parseProject(parser, runnable->project, *toolchain, device->architecture);
     if (!program || !(*program)->errors.empty())
         return program ? describeErrors(**program) : program.error();
 
@@ -139,6 +147,8 @@ Result<Rewritten> rewrite(const Project& project, const std::optional<Plan>& wan
     Rewritten rewritten = rewriteProgram(*program, wanted, pool, *device, mayReorder, stop);
     if (stop.stop_requested())
         return cancelled;
+    rewritten.text = runnable->withoutDriver(rewritten.text);
+    rewritten.notes = runnable->notes;
     return rewritten;
 }
 

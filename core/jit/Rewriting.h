@@ -23,6 +23,7 @@ struct Rewritten {
     std::string text;
     std::vector<Applied> applied;
     std::vector<Diagnostic> refusals;
+    std::vector<std::string> notes; ///< on the launches that kernels without any were given
 };
 
 /// Rewrites every launch site without a GPU: with as much of `wanted` as is legal there, or else with the plan that

@@ -1,6 +1,7 @@
 #include "Profile.h"
 
 #include "SiteProfiler.h"
+#include "core/bare/Runnable.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -34,7 +35,10 @@ Result<std::vector<const Target*>> chooseTargets(const std::vector<Target>& targ
 Result<ProfileReport> profile(const Project& project, const ProfileOptions& options,
                               const CapturedProgram::Progress& progress, const std::stop_token& stop)
 {
-    CapturedProgram captured(project, stop);
+    const Result<Runnable> runnable = runnableOf(project);
+    if (!runnable)
+        return runnable.error();
+    CapturedProgram captured(runnable->project, stop);
     const auto captureProgress = [&](const std::string& activity, double fraction) {
         progress(activity, fraction * captureEnds);
     };
@@ -51,7 +55,7 @@ Result<ProfileReport> profile(const Project& project, const ProfileOptions& opti
                                      : Error{"the device's ceilings cannot be measured: " + ceilings.error().message};
 
     ProfileReport report{.path = project.path, .device = captured.gpu().name, .ceilings = *ceilings};
-    SiteProfiler profiler(captured, project, options, *ceilings, stop);
+    SiteProfiler profiler(captured, runnable->project, options, *ceilings, stop);
     for (const Target* target : *targets) {
         progress("Profiling " + target->kernel().qualifiedName(),
                  ceilingsEnd + (1 - ceilingsEnd) * double(report.sites.size()) / double(targets->size()));
@@ -59,6 +63,7 @@ Result<ProfileReport> profile(const Project& project, const ProfileOptions& opti
         if (stop.stop_requested())
             return cancelled;
     }
+    report.sites.front().notes.append_range(runnable->notes);
     report.counterProblem = profiler.counterProblem();
     return report;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/bare/BareInputs.h"
 #include "analysis/support/Result.h"
 
 #include <vector>
@@ -14,6 +15,7 @@ struct Project {
     std::string nvccFlags = "-O2 -arch=native";
     std::vector<std::string> programArguments;
     std::string workingFolder; ///< in which the program runs; empty for the present one
+    BareInputs inputs; ///< for a file without a `main`
 };
 
 constexpr size_t maxSourceBytes = size_t{16} << 20;

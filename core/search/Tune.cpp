@@ -5,6 +5,7 @@
 #include "SiteSearch.h"
 #include "analysis/plans/UsableRewrites.h"
 #include "analysis/rewrites/Export.h"
+#include "core/bare/Runnable.h"
 #include "core/capture/CapturedProgram.h"
 
 #include <algorithm>
@@ -236,13 +237,21 @@ Result<TuneReport> tune(const Project& project, const TuneOptions& options, cons
     const Result<std::vector<const Rewrite*>> rewrites = usableRewrites(options.onlyRewrites, options.mayReorder);
     if (!rewrites)
         return rewrites.error();
-    CapturedProgram captured(project, stop);
+    const Result<Runnable> runnable = runnableOf(project);
+    if (!runnable)
+        return runnable.error();
+    CapturedProgram captured(runnable->project, stop);
     const auto progress = [&](const std::string& activity, double fraction) {
         observer.progress(activity, fraction * searchBegins);
     };
     if (const Status status = captured.capture("tuning", options.kernelTimeoutSeconds, progress); !status)
         return status.error();
-    return Tuning(captured, project, options, observer, *rewrites, stop).run();
+    Result<TuneReport> report = Tuning(captured, runnable->project, options, observer, *rewrites, stop).run();
+    if (report) {
+        report->exportText = runnable->withoutDriver(report->exportText);
+        report->sites.front().notes.append_range(runnable->notes);
+    }
+    return report;
 }
 
 } // namespace heddle
