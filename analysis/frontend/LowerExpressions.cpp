@@ -127,7 +127,7 @@ NodePtr Lowering::literal(CXCursor cursor)
     return finish(std::move(node), cursor);
 }
 
-NodePtr Lowering::expression(CXCursor cursor)
+NodePtr Lowering::lowerExpression(CXCursor cursor)
 {
     switch (cursor.kind) {
     case CXCursor_IntegerLiteral:

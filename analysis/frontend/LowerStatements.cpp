@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace heddle {
 
 namespace {
@@ -42,7 +44,22 @@ NodePtr Lowering::finishStatement(Node node, CXCursor cursor)
     return finish(std::move(node), cursor);
 }
 
-NodePtr Lowering::statement(CXCursor cursor)
+NodePtr Lowering::nested(CXCursor cursor, NodePtr (Lowering::*lower)(CXCursor))
+{
+    constexpr int maxDepth = 2000;
+    if (m_depth == maxDepth && m_program.errors.empty()) {
+        m_program.errors.push_back({m_sources.pointAt(clang_getCursorLocation(cursor)),
+                                    fmt::format("the code nests deeper than the limit of {} levels", maxDepth)});
+    }
+    if (m_depth == maxDepth)
+        return std::make_shared<const Node>(Node{.kind = Node::Kind::Literal, .type = types::int32()});
+    ++m_depth;
+    NodePtr node = (this->*lower)(cursor);
+    --m_depth;
+    return node;
+}
+
+NodePtr Lowering::lowerStatement(CXCursor cursor)
 {
     if (clang_isExpression(cursor.kind))
         return finishStatement({.kind = Kind::Expression, .children = {expression(cursor)}}, cursor);

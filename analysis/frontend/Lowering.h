@@ -14,6 +14,11 @@ public:
     void lowerFunctions(const std::vector<CXCursor>& definitions);
 
 private:
+    /// These two call the ones below, unless code nests so deeply that walking it could overflow a stack.
+    NodePtr statement(CXCursor cursor) { return nested(cursor, &Lowering::lowerStatement); }
+    NodePtr expression(CXCursor cursor) { return nested(cursor, &Lowering::lowerExpression); }
+    NodePtr nested(CXCursor cursor, NodePtr (Lowering::*lower)(CXCursor));
+
     // LowerDeclarations.cpp
     const Type* typeFor(CXType written);
     const Type* typeOf(CXCursor cursor) { return typeFor(clang_getCursorType(cursor)); }
@@ -31,14 +36,14 @@ private:
     void noteUnusedTemplates();
 
     // LowerStatements.cpp
-    NodePtr statement(CXCursor cursor);
+    NodePtr lowerStatement(CXCursor cursor);
     NodePtr declaration(CXCursor cursor);
     NodePtr forLoop(CXCursor cursor);
     NodePtr branching(CXCursor cursor, Node::Kind kind, size_t parts);
     NodePtr finishStatement(Node node, CXCursor cursor);
 
     // LowerExpressions.cpp
-    NodePtr expression(CXCursor cursor);
+    NodePtr lowerExpression(CXCursor cursor);
     NodePtr implicitConversion(CXCursor cursor);
     NodePtr reference(CXCursor cursor);
     NodePtr member(CXCursor cursor);
@@ -60,6 +65,7 @@ private:
     std::deque<std::pair<CXCursor, Function*>> m_pendingBodies;
     const Function* m_current = nullptr;
     int m_nodeCount = 0;
+    int m_depth = 0;
 };
 
 } // namespace heddle

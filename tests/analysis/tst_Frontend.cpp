@@ -153,6 +153,17 @@ private slots:
         QVERIFY(site.launch->range.text().starts_with("k << <n"));
     }
 
+    void refusesCodeThatNestsTooDeeply()
+    {
+        const auto sumOf = [](int terms) {
+            return parseKernel("", "a[0] = 1" + QString(" + a[i]").repeated(terms) + ";");
+        };
+        QVERIFY(sumOf(1900)->errors.empty());
+        const ProgramPtr program = sumOf(9000);
+        QCOMPARE(program->errors.size(), 1);
+        QVERIFY(program->errors[0].message.contains("limit of 2000"));
+    }
+
     void readsHostCodeWithOpenMp()
     {
         QVERIFY(parse("#include <omp.h>\nint main() { omp_set_num_threads(2); return omp_get_thread_num(); }")
