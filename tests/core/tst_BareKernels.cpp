@@ -153,7 +153,9 @@ private slots:
         const QByteArray expected = outputOf(runnable->project.text);
         QCOMPARE(expected.count("bits "), 5);
         const QTemporaryDir folder;
-        QVERIFY(ProgramBuild(*findToolchain(), {.path = project.path, .nvccFlags = ""}, runnable->project.text, folder.path()).await({}));
+        QVERIFY(ProgramBuild(*findToolchain(), {.path = project.path, .nvccFlags = ""}, runnable->project.text,
+                             folder.path())
+                    .await({}));
         for (const char* plan : {"unroll", "restrict,accumulator,unflatten,coarsen,stage"}) {
             const Result<Rewritten> rewritten = rewrite(project, *parsePlan(plan), "H100", {});
             QVERIFY(rewritten);
