@@ -1,5 +1,7 @@
+#include "core/compare/EditBenchmark.h"
 #include "core/lessons/Lesson.h"
 #include "core/project/Installation.h"
+#include "core/report/Ranking.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/cpu/CpuProgram.h"
 
@@ -39,8 +41,6 @@ private slots:
         const Result<Lesson> lesson = readLesson(path.toStdString());
         QVERIFY2(lesson, lesson ? "" : lesson.error().message.c_str());
         QVERIFY(!QByteArray(lesson->source.c_str()).contains("Try:") && !lesson->choices.isEmpty());
-        if (QFile::exists(lesson->reportPath().c_str()))
-            QVERIFY2(readRecording(*lesson), "record it again with scripts/record-lessons");
 
         const auto outputOf = [](const std::string& source) {
             const CpuProgram program(source.c_str());
@@ -51,6 +51,22 @@ private slots:
         const QByteArray changed = outputOf(lesson->changedSource);
         QVERIFY2(changed.startsWith("checksum"), changed.data());
         QCOMPARE(changed, original.get());
+    }
+
+    void shipWithARecordingOfTheirGain_data() { changesKeepTheResults_data(); }
+
+    void shipWithARecordingOfTheirGain()
+    {
+        QFETCH(QString, path);
+        const Result<Lesson> lesson = readLesson(path.toStdString());
+        QVERIFY(lesson);
+        const Result<SavedReport> recording = readRecording(*lesson);
+        QVERIFY2(recording, "record it with scripts/record-lessons");
+        QVERIFY(recording->device().starts_with("NVIDIA"));
+        QCOMPARE(recording->tune.finalCheck, FinalCheck::Same);
+        const SiteReport& site = recording->tune.sites.at(0);
+        QVERIFY(site.plan.starts_with(lesson->rewrites.empty() ? editPlan : lesson->rewrites.front()));
+        QCOMPARE(toString(findVariant(site, site.plan)->verdict), "faster");
     }
 
     void readsALessonAsEditorsSaveIt()

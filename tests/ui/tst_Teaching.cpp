@@ -94,14 +94,20 @@ private slots:
         QVERIFY(textOf(driver).startsWith("Measured here, on Test GPU"));
     }
 
-    void showsEveryQuestionWhole()
+    void showsEveryQuestionAndRecordingWhole()
     {
         WindowDriver driver;
         for (const QString& path : lessonsIn(lessonsFolder())) {
             driver.press(Qt::ALT | Qt::Key_Home);
             driver.click("lesson " + QFileInfo(path).completeBaseName());
             QTest::qWait(100);
-            QVERIFY2(driver.find<QTextBrowser>("lessonText")->verticalScrollBar()->maximum() == 0, qPrintable(path));
+            const QScrollBar* overflow = driver.find<QTextBrowser>("lessonText")->verticalScrollBar();
+            QVERIFY2(overflow->maximum() == 0, qPrintable(path));
+            for (int count = 0; count < 3; ++count)
+                driver.click("lessonNext");
+            QTRY_VERIFY2(textOf(driver).startsWith("Recorded on NVIDIA"), qPrintable(path));
+            QTest::qWait(100);
+            QVERIFY2(driver.dotCount() >= 2 && overflow->maximum() == 0, qPrintable(path));
         }
     }
 
