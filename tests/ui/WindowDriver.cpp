@@ -87,7 +87,7 @@ QString WindowDriver::writeFile(const std::string& bytes, const QString& name) c
     return path;
 }
 
-bool WindowDriver::openAndWait(const QString& path)
+bool WindowDriver::openAndWait(const QString& path) const
 {
     return window.openFile(path) && waitUntilIdle();
 }

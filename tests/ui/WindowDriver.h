@@ -41,7 +41,7 @@ public:
 
     /// Returns the file's path.
     QString writeFile(const std::string& bytes, const QString& name = "program.cu") const;
-    [[nodiscard]] bool openAndWait(const QString& path);
+    [[nodiscard]] bool openAndWait(const QString& path) const;
     [[nodiscard]] bool waitUntilIdle(int timeoutMs = 60'000) const;
     /// Closes every tab, and gives up its edits.
     void closeAll();
