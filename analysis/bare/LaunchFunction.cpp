@@ -1,5 +1,6 @@
 #include "LaunchFunction.h"
 
+#include "analysis/model/UsualLaunch.h"
 #include "analysis/rewrites/Realisation.h"
 
 #include <algorithm>
@@ -9,8 +10,6 @@
 namespace heddle {
 
 namespace {
-
-using Kind = Node::Kind;
 
 bool isSize(const Polynomial& value)
 {
@@ -79,19 +78,6 @@ std::string spelled(const Polynomial& value)
     return text.starts_with(" + ") ? text.substr(3) : "0" + text;
 }
 
-size_t axisCountOf(const Function& kernel, const KernelFacts& facts)
-{
-    int64_t count = 0;
-    std::vector<const Function*> functions = facts.callees;
-    functions.push_back(&kernel);
-    for (const Function* function : functions) {
-        forEachNode(function->body, [&](const NodePtr& node) {
-            count = node->is(Kind::Builtin) ? std::max({count, node->integer + 1, int64_t{1}}) : count;
-        });
-    }
-    return size_t(count);
-}
-
 std::optional<std::string> obstacleIn(const Function& kernel)
 {
     if (kernel.isTemplate)
@@ -124,10 +110,9 @@ Result<LaunchFunction> launchFunctionFor(const Program& program, const Function&
     if (!inputs.block && !facts.cooperation.empty())
         return Error{facts.cooperation.front().what + " may count on the block's shape; give it with --block"};
 
-    constexpr std::array<Dim3, 4> usualBlocks{{{1, 1, 1}, {256, 1, 1}, {32, 8, 1}, {32, 4, 2}}};
-    const size_t axisCount = axisCountOf(kernel, facts);
+    const size_t axisCount = std::max(axesRead({&kernel}), axesRead(facts.callees));
     LaunchFunction launch{.name = freshName("run_" + kernel.name, program, newNames),
-                          .block = inputs.block.value_or(usualBlocks[axisCount])};
+                          .block = inputs.block.value_or(usualBlockFor(axisCount))};
     std::vector<std::string> blocks;
     for (size_t axis = 0; axis < 3; ++axis) {
         const int64_t size = launch.block[axis];

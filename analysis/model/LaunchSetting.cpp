@@ -1,6 +1,7 @@
 #include "LaunchSetting.h"
 
 #include "Request.h"
+#include "UsualLaunch.h"
 
 #include <algorithm>
 
@@ -73,23 +74,9 @@ std::vector<Argument> argumentsOf(const Function& kernel, const std::vector<Host
     return arguments;
 }
 
-/// How many axes, counted from x, the code reads of one builtin.
-size_t axesRead(const std::vector<const Function*>& functions, std::string_view builtin)
-{
-    int64_t count = 0;
-    for (const Function* function : functions) {
-        forEachNode(function->body, [&](const NodePtr& node) {
-            if (node->is(Node::Kind::Builtin, builtin))
-                count = std::max({count, node->integer + 1, int64_t{1}});
-        });
-    }
-    return size_t(count);
-}
-
 void guessMissingAxes(LaunchSetting& launch, const std::vector<const Function*>& functions)
 {
-    constexpr Dim3 usualBlocks[] = {{1, 1, 1}, {256, 1, 1}, {32, 8, 1}, {32, 4, 2}};
-    const Dim3& usualBlock = usualBlocks[axesRead(functions, "threadIdx")];
+    const Dim3 usualBlock = usualBlockFor(axesRead(functions, "threadIdx"));
     const size_t gridAxes = axesRead(functions, "blockIdx");
     int64_t extent = guessedSize;
     for (const Argument& argument : launch.arguments) {
